@@ -1,0 +1,1 @@
+"""The count and learn steps, and what runs them."""

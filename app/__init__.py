@@ -1,0 +1,1 @@
+"""A living almanac of what people do in which season, and of what causes what."""

@@ -1,0 +1,1 @@
+"""Japanese analysis, features and classifiers. Nothing here touches a network or a store."""

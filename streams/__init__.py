@@ -1,0 +1,1 @@
+"""Everything at an edge: archives, feeds, Kafka and the store."""

@@ -1,0 +1,1 @@
+"""Polling live feeds."""
