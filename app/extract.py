@@ -1,0 +1,123 @@
+"""Events and links from strings, with no store."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from saijiki.models.japanese.extraction import CUES, PARTICLES, Extraction, Trait
+
+BATCH_CHARACTERS = 100_000
+_CASE_PARTICLES = [None if particle in ("", "は", "も") else particle for particle in PARTICLES]
+_SHOWN_TRAITS = (
+    Trait.PAST,
+    Trait.PASSIVE,
+    Trait.CAUSATIVE,
+    Trait.POTENTIAL,
+    Trait.DAROU,
+    Trait.RASHII,
+    Trait.STOP,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A noun and the verb that it depends on. Spans are [start, end) in characters of the input."""
+
+    text: str  # 冷房をつけない
+    key: str  # equal for all spellings of the event
+    noun: str  # 冷房
+    particle: str | None  # を; None for は, も and no particle
+    verb: str  # つけない
+    negated: bool
+    noun_span: tuple[int, int]
+    verb_span: tuple[int, int]
+    past: bool
+    passive: bool
+    causative: bool
+    potential: bool
+    darou: bool  # だろう, でしょう
+    rashii: bool  # らしい
+    stop: bool  # a stop-word event, which is found only with `all`
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Two events, as indexes into `Analysis.events`, and the connective between them."""
+
+    first: int
+    then: int
+    cue: str
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    events: tuple[Event, ...]
+    links: tuple[Link, ...]
+
+
+_NOTHING = Analysis((), ())
+
+
+def extract(text: str, all: bool = False) -> Analysis:
+    """The events of one text. `all` keeps those with stop words.
+
+    >>> [event.text for event in extract("窓を閉めて冷房をつけた。").events]
+    ['窓を閉める', '冷房をつける']
+    """
+    return next(extract_many([text], all))
+
+
+def extract_many(texts: Iterable[str], all: bool = False) -> Iterator[Analysis]:
+    """One analysis for each text, in order. It reads ahead in batches, which is many times faster than `extract`."""
+    from saijiki.models.japanese.extractor import extract_batch  # Numba is slow to import
+
+    if isinstance(texts, str):
+        raise TypeError("extract_many takes several texts; give one text to extract")
+    for batch in _batches(texts):
+        yield from _analyses(extract_batch(batch, keep_stop=all), len(batch))
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 1
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _analyses(found: Extraction, count: int) -> list[Analysis]:
+    posts = found.events["post"]
+    rows = found.links[found.links["cue"] != CUES.index("次の文")]
+    event_bounds = np.searchsorted(posts, np.arange(count + 1))
+    link_bounds = np.searchsorted(rows["first"], event_bounds)
+    bases = event_bounds[posts[rows["first"]]]
+    cues = map(CUES.__getitem__, rows["cue"].tolist())
+    events = _events(found)
+    links = tuple(map(Link, (rows["first"] - bases).tolist(), (rows["then"] - bases).tolist(), cues))
+    bounds = zip(pairwise(event_bounds.tolist()), pairwise(link_bounds.tolist()), strict=True)
+    return [Analysis(events[a:b], links[c:d]) if a < b else _NOTHING for (a, b), (c, d) in bounds]
+
+
+def _events(found: Extraction) -> tuple[Event, ...]:
+    rows = found.events
+    traits = rows["traits"]
+    return tuple(
+        map(
+            Event,
+            found.readable,
+            rows["key"].astype(">u8").tobytes().hex(" ", 8).split(),
+            found.nouns,
+            map(_CASE_PARTICLES.__getitem__, rows["particle"].tolist()),
+            found.verbs,
+            (traits & Trait.NEGATED.value > 0).tolist(),
+            rows[["noun_start", "noun_end"]].tolist(),
+            rows[["verb_start", "verb_end"]].tolist(),
+            *[(traits & trait.value > 0).tolist() for trait in _SHOWN_TRAITS],
+        )
+    )

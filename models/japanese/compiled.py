@@ -1,0 +1,23 @@
+"""The one way that this package calls Numba."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import xxhash
+
+# Numba notices edits to a function's own file only, but freezes in constants and callees from other files.
+_SOURCES = xxhash.xxh32_hexdigest(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile on first use and cache on disk. Reference counting is off, so callers allocate every array."""
+    function.__qualname__ += f"_{_SOURCES}"
+    return numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
+
+
+@compiled
+def mix(first: int, second: int) -> int:
+    """A 64-bit hash of two integers whose top bits are the well-mixed ones."""
+    return ((first ^ (first >> 29)) * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D

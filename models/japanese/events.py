@@ -1,0 +1,148 @@
+"""Pairs each noun with the verb that it depends on, and decides which of those events are stop events."""
+
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+
+from saijiki.models.hashing import combine, text_key
+from saijiki.models.japanese import stop_words
+from saijiki.models.japanese.bunsetsu import NI, TO, WO
+from saijiki.models.japanese.extraction import EVENT, PARTICLES, Pos, Trait
+from saijiki.models.japanese.predicates import Predicates
+from saijiki.models.japanese.tokens import Tokens
+from saijiki.models.japanese.words import HIRAGANA, Flag
+
+MIN_CONFIDENCE = 0.0  # below this, an arc is more likely wrong than right
+DOUBTFUL_BELOW = 0.7
+MAX_NOUN = 24  # characters
+
+_PARTICLE_KEYS = np.array([text_key({"は": "", "も": "", "へ": "に"}.get(name, name)) for name in PARTICLES], np.uint64)
+_STATES = np.array([text_key(noun) for noun in stop_words.STATES], np.uint64)
+_NARU = text_key("成る")
+_YORI = PARTICLES.index("より")
+
+
+class Events(NamedTuple):
+    rows: np.ndarray  # EVENT
+    predicate: np.ndarray  # for each row, its entry in Predicates
+    nouns: list[str]
+    verbs: list[str]
+    texts: list[str]
+
+
+def find_events(tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, keep_stop: bool) -> Events:
+    is_noun = (bunsetsu["noun_end"] > 0) & (bunsetsu["confidence"] >= MIN_CONFIDENCE)
+    numbers = np.flatnonzero(is_noun & (predicates.of_bunsetsu[bunsetsu["head"]] >= 0))
+    nouns = bunsetsu.take(numbers)
+    predicate = predicates.of_bunsetsu[nouns["head"]]
+    traits = _traits(tokens, bunsetsu, numbers, nouns) | _clause_traits(predicates)[predicate]
+    is_stop = _is_stop_noun(tokens, nouns, traits) | _is_stop_verb(tokens, nouns, traits, predicates, predicate)
+    traits |= is_stop * Trait.STOP.value
+    kept = np.flatnonzero(~is_stop | keep_stop)
+    return _describe(tokens, nouns.take(kept), traits[kept], predicates, predicate[kept])
+
+
+def _bits(conditions: dict[Trait, np.ndarray]) -> np.ndarray:
+    return np.sum([(condition != 0) * trait.value for trait, condition in conditions.items()], axis=0)
+
+
+def _traits(tokens: Tokens, bunsetsu: np.ndarray, numbers: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+    last = tokens.words.take(nouns["noun_end"] - 1)
+    siblings = bunsetsu["children"][nouns["head"]]
+    return _bits(
+        {
+            Trait.NOUN_MODIFIED: nouns["children"],
+            Trait.NOUN_PROPER: last["pos"] == Pos.PROPER_NOUN,
+            Trait.NOUN_VERBAL: last["flags"] & Flag.VERBAL,
+            Trait.NOUN_LATIN: (last["flags"] | tokens.words["flags"][nouns["noun_first"]]) & Flag.LATIN,
+            Trait.NOUN_COMPOUND: nouns["noun_end"] - nouns["noun_first"] > 1,
+            Trait.ADJACENT: nouns["head"] == numbers + 1,
+            Trait.OTHER_OBJECT: (siblings >> WO & 1) * (nouns["particle"] != WO),
+            Trait.OTHER_NOUN: np.bincount(nouns["head"])[nouns["head"]] > 1,
+            Trait.COMPLEMENT: _has_complement(tokens, bunsetsu, nouns["head"]) & (nouns["head"] != numbers + 1),
+            Trait.DOUBTFUL: nouns["confidence"] < DOUBTFUL_BELOW,
+        }
+    )
+
+
+def _has_complement(tokens: Tokens, bunsetsu: np.ndarray, verbs: np.ndarray) -> np.ndarray:
+    """Whether a phrase such as 暖かく, 静かに or 行くと stands right before each verb."""
+    last = tokens.words.take(bunsetsu["last"][verbs - 1])
+    is_noun = bunsetsu["noun_end"][verbs - 1] > 0
+    return (last["particle"] == TO) | ~is_noun & ((last["particle"] == NI) | (last["pos"] == Pos.ADJECTIVE))
+
+
+def _clause_traits(predicates: Predicates) -> np.ndarray:
+    return predicates.traits | _bits({Trait.RELATIVE: predicates.is_relative, Trait.MAIN_CLAUSE: predicates.is_final})
+
+
+def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.ndarray:
+    firsts, ends, particles = nouns["noun_first"], nouns["noun_end"], nouns["particle"]
+    first, last = tokens.words.take(firsts), tokens.words.take(ends - 1)
+    is_compound = ends - firsts > 1
+    length = tokens.ends[ends - 1] - tokens.starts[firsts]
+    numerals = np.concatenate([[0], np.cumsum(tokens.words["pos"] == Pos.NUMERAL)])
+    is_unit = (
+        (last["pos"] == Pos.NUMERAL)
+        | (last["pos"] == Pos.SUFFIX)
+        | (last["flags"] & (Flag.COUNTER | Flag.LATIN | Flag.FORMAL) > 0)
+    )
+    symbols = np.concatenate([[0], np.cumsum(tokens.words["pos"] == Pos.SYMBOL)])
+    is_code = (traits & Trait.NOUN_LATIN.value > 0) & ((symbols[ends] > symbols[firsts]) | (length == 1))
+    is_punctuated = nouns["end"] - 1 > nouns["last"]
+    return (
+        (last["flags"] & np.where(is_compound, Flag.FORMAL_ENDING, Flag.FORMAL) > 0)  # こと, 会議中
+        | (first["pos"] == Pos.PRONOUN)  # 私たち
+        | (first["flags"] & Flag.TEMPORAL > 0)  # 今年中
+        | (first["pos"] == Pos.SUFFIX)  # a piece of a noun
+        | (last["pos"] == Pos.PREFIX)
+        | (last["pos"] > Pos.VERB)  # 走るのが
+        | ((numerals[ends] > numerals[firsts]) & is_unit)  # 3人, but not 100円ショップ
+        | is_code  # index.html, x
+        | ((last["shape"] == HIRAGANA) & (length == 1))
+        | (length > MAX_NOUN)
+        | (particles == _YORI)  # a comparison
+        | (
+            (particles == 0)
+            & ((traits & Trait.ADJACENT.value == 0) | is_punctuated | (last["flags"] & Flag.ADVERBIAL > 0))
+        )
+    )
+
+
+def _is_stop_verb(
+    tokens: Tokens, nouns: np.ndarray, traits: np.ndarray, predicates: Predicates, predicate: np.ndarray
+) -> np.ndarray:
+    verbs, particles = predicates.verbs.take(predicate), nouns["particle"]
+    is_adjacent = traits & Trait.ADJACENT.value > 0
+    is_activity = verbs["activity"] & (particles == WO) & is_adjacent
+    is_change = (verbs["lemma"] == _NARU) & (particles == NI) & is_adjacent
+    is_change[is_change] = np.isin(tokens.words["key"][nouns["noun_end"][is_change] - 1], _STATES)
+    is_particle = (verbs["compound_particles"] >> particles & 1 > 0) & predicates.tails["bare"][predicate] & is_adjacent
+    return (verbs["light"] & ~is_activity & ~is_change) | np.isin(predicate, predicate[is_particle])
+
+
+def _describe(
+    tokens: Tokens, nouns: np.ndarray, traits: np.ndarray, predicates: Predicates, predicate: np.ndarray
+) -> Events:
+    sentences, firsts, ends = tokens.sentences, nouns["noun_first"], nouns["noun_end"]
+    starts, stops = tokens.starts[firsts], tokens.ends[ends - 1]
+    text, normalise = sentences.text, unicodedata.normalize
+    noun_texts = [
+        normalise("NFKC", text[start:stop]) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
+    ]
+    verb_texts = list(map(predicates.texts.__getitem__, predicate.tolist()))
+    parts = zip(noun_texts, nouns["particle"].tolist(), verb_texts, strict=True)
+    texts = [f"{noun}{PARTICLES[particle]}{verb}" for noun, particle, verb in parts]
+
+    rows, verbs, sentence = np.zeros(len(nouns), EVENT), predicates.verbs.take(predicate), nouns["sentence"]
+    rows["post"], rows["sentence"] = sentences.posts[sentence], sentence
+    rows["noun_start"], rows["noun_end"] = sentences.spans_in_posts(sentence, starts, stops)
+    verb_spans = predicates.starts[predicate], predicates.ends[predicate]
+    rows["verb_start"], rows["verb_end"] = sentences.spans_in_posts(sentence, *verb_spans)
+    rows["noun"], rows["head"] = tokens.keys(firsts, ends), tokens.keys(ends - 1, ends)
+    rows["verb"], rows["lemma"] = verbs["verb"], verbs["lemma"]
+    rows["key"] = combine(rows["noun"] + _PARTICLE_KEYS[nouns["particle"]], verbs["key"])
+    rows["spelling"] = np.fromiter(map(text_key, texts), np.uint64, len(texts))
+    rows["particle"], rows["traits"] = nouns["particle"], traits
+    return Events(rows, predicate, noun_texts, verb_texts, texts)

@@ -1,0 +1,134 @@
+"""Turns each verb and its tail into the verb of an event: its text, keys, traits and connective."""
+
+import struct
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from saijiki.models.hashing import text_key
+from saijiki.models.japanese import stop_words
+from saijiki.models.japanese.conjugation import Verb
+from saijiki.models.japanese.extraction import PARTICLES, Trait
+from saijiki.models.japanese.tails import NO_CUE, read_tail
+from saijiki.models.japanese.tokens import Lexicon, Tokens
+from saijiki.models.japanese.words import SUPPORT_VERBS, Flag, Word
+
+_CACHED = 100_000
+_NEGATED, _PASSIVE = Trait.NEGATED.value, Trait.PASSIVE.value
+_CAUSATIVE, _POTENTIAL = Trait.CAUSATIVE.value, Trait.POTENTIAL.value
+_FORM = _NEGATED | _PASSIVE | _CAUSATIVE | _POTENTIAL
+_MAX_TAIL = 24  # tokens
+
+# Both are packed into bytes when first worked out, so that a batch of them becomes an array in one join.
+_TAIL = np.dtype([("traits", "i4"), ("cue", "i1"), ("auxiliaries", "i1"), ("bare", "?"), ("attributive", "?")])
+_VERB = np.dtype(
+    [
+        ("key", "u8"),  # the reading, with voice and polarity
+        ("verb", "u8"),
+        ("lemma", "u8"),
+        ("form", "i4"),  # traits
+        ("compound_particles", "i2"),  # bit p is set if particle p and this verb can be a compound particle
+        ("light", "?"),
+        ("activity", "?"),
+    ]
+)
+_PACK_TAIL, _PACK_VERB = struct.Struct("=ibb??").pack, struct.Struct("=QQQih??").pack
+
+
+class Predicates:
+    """One entry for each bunsetsu that has a verb."""
+
+    def __init__(self, tokens: Tokens, bunsetsu: np.ndarray) -> None:
+        self.bunsetsu = np.flatnonzero(bunsetsu["verb_end"])
+        self.of_bunsetsu = np.full(len(bunsetsu) + 1, -1)  # the extra entry answers for head -1
+        self.of_bunsetsu[self.bunsetsu] = np.arange(len(self.bunsetsu))
+        self.closing = _closing_bunsetsu(tokens, bunsetsu, self.bunsetsu)
+        self.is_final = bunsetsu["head"][self.closing] < 0
+        firsts, ends = bunsetsu["verb_first"][self.bunsetsu], bunsetsu["verb_end"][self.bunsetsu]
+        tail_ends = np.minimum(bunsetsu["last"][self.closing] + 1, ends + _MAX_TAIL)
+        self.tails = _read_tails(tokens, ends, tail_ends, self.is_final)
+        self.is_relative = self.tails["attributive"] & ~self.is_final & (self.tails["cue"] == NO_CUE)
+        self.texts, self.verbs = _read_verbs(tokens, firsts, ends, self.tails["traits"] & _FORM)
+        self.traits = self.tails["traits"] & ~_FORM | self.verbs["form"]
+        self.starts, self.ends = tokens.starts[firsts], tokens.ends[ends - 1 + self.tails["auxiliaries"]]
+
+
+def _closing_bunsetsu(tokens: Tokens, bunsetsu: np.ndarray, verbs: np.ndarray) -> np.ndarray:
+    """Where each verb's clause ends: ため is a noun and has a bunsetsu of its own."""
+    following = np.minimum(verbs + 1, len(bunsetsu) - 1)
+    is_tame = tokens.words["flags"][bunsetsu["first"][following]] & Flag.TAME > 0
+    return verbs + (is_tame & (bunsetsu["head"][verbs] == following))
+
+
+def _read_tails(tokens: Tokens, verb_ends: np.ndarray, ends: np.ndarray, is_final: np.ndarray) -> np.ndarray:
+    rows, lexicon = tokens.rows.tobytes(), tokens.lexicon
+    inflections = [lexicon.words[row].inflection for row in tokens.rows[verb_ends - 1].tolist()]
+    spans = zip(inflections, (verb_ends * 4).tolist(), (ends * 4).tolist(), is_final.tolist(), strict=True)
+    return np.frombuffer(b"".join([_tail(lexicon, form, rows[a:b], final) for form, a, b, final in spans]), _TAIL)
+
+
+def _read_verbs(tokens: Tokens, firsts: np.ndarray, ends: np.ndarray, forms: np.ndarray) -> tuple[list, np.ndarray]:
+    rows, lexicon, text = tokens.rows.tobytes(), tokens.lexicon, tokens.sentences.text
+    stems = zip(tokens.starts[firsts].tolist(), tokens.starts[ends - 1].tolist(), strict=True)
+    spans = zip((firsts * 4).tolist(), (ends * 4).tolist(), stems, forms.tolist(), strict=True)
+    verbs = [_verb(lexicon, rows[a:b], text[start:end], form) for a, b, (start, end), form in spans]
+    return [text for text, _ in verbs], np.frombuffer(b"".join([packed for _, packed in verbs]), _VERB)
+
+
+def _words(lexicon: Lexicon, rows: bytes) -> list[Word]:
+    return [lexicon.words[row] for row in memoryview(rows).cast("i")]
+
+
+@lru_cache(_CACHED)
+def _tail(lexicon: Lexicon, inflection: str, rows: bytes, is_final: bool) -> bytes:
+    return _PACK_TAIL(*read_tail(inflection, _words(lexicon, rows), is_final))
+
+
+@lru_cache(_CACHED)
+def _verb(lexicon: Lexicon, rows: bytes, stem: str, form: int) -> tuple[str, bytes]:
+    """`stem` is the text before the last word: 散歩 in 散歩する, 書き in 書き直す."""
+    *before, last = _words(lexicon, rows)
+    stem = unicodedata.normalize("NFKC", stem)
+    if len(before) > 1 and before[0].normalised == "御":  # ご利用ください
+        before, stem = before[1:], stem[1:]
+    if before and last.normalised in SUPPORT_VERBS:
+        verb, reading = Verb(stem + "する", "サ行変格"), _stem(before, stem, by_reading=True) + "スル"
+        lemma, is_potential = _stem(before, stem, by_reading=False), last.normalised == "出来る"
+        form |= _POTENTIAL * is_potential
+        text, form = _inflect(verb, form, is_potential=False)
+    else:
+        verb, reading = Verb(stem + last.plain, last.conjugation), _stem(before, stem, by_reading=True) + last.reading
+        lemma = _stem(before, stem, by_reading=False) + last.normalised
+        text, form = _inflect(verb, form, last.potential)
+    # 食べられる is both passive and potential, and 食べれる is the same word.
+    is_ichidan = not verb.is_suru and not last.is_godan
+    shared = form & ~_POTENTIAL | _PASSIVE if form & _POTENTIAL and is_ichidan else form
+    if form == _PASSIVE | _NEGATED and is_ichidan:
+        form = form & ~_PASSIVE | _POTENTIAL
+    particles = sum(
+        1 << PARTICLES.index(p) for p, verbs in stop_words.COMPOUND_PARTICLES.items() if verb.plain in verbs
+    )
+    keys = text_key(f"{reading} {shared}"), text_key(reading), text_key(lemma)
+    return text, _PACK_VERB(*keys, form, particles, lemma in stop_words.LIGHT_VERBS, lemma in stop_words.ACTIVITY_VERBS)
+
+
+def _stem(words: Sequence[Word], written: str, by_reading: bool) -> str:
+    if not all(word.normalised for word in words):
+        return written.lower()
+    return "".join((by_reading and word.reading) or word.normalised for word in words)
+
+
+def _inflect(verb: Verb, form: int, is_potential: bool) -> tuple[str, int]:
+    """The verb's text in this form, and the form that the text shows. `is_potential` says that it is so already."""
+    if is_potential:
+        form = form & _NEGATED | _POTENTIAL
+    else:
+        if form & _CAUSATIVE:
+            verb = verb.causative()
+        if form & _PASSIVE:
+            verb, form = verb.passive(), form & ~_POTENTIAL
+        elif form & _POTENTIAL:
+            verb = verb.potential()
+    return verb.negative() if form & _NEGATED else verb.plain, form

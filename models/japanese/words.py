@@ -1,0 +1,204 @@
+"""What is known of a word. Sudachi is asked once per word; after that a word is a row number."""
+
+import re
+import zlib
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from sudachipy import Morpheme, TextNormalizer
+
+from saijiki.models.hashing import text_key
+from saijiki.models.japanese import stop_words
+from saijiki.models.japanese.extraction import PARTICLES, Pos
+
+
+class Flag(IntEnum):
+    VERBAL = 1 << 0  # 散歩: a サ変 noun
+    COUNTER = 1 << 1  # 円
+    TEMPORAL = 1 << 2  # 今日
+    FORMAL = 1 << 3  # こと
+    FORMAL_ENDING = 1 << 4  # (会議)中
+    LATIN = 1 << 5
+    KATAKANA = 1 << 6
+    UNKNOWN = 1 << 7  # not in the dictionary: its row stands for every such word of its part of speech
+    CONTINUATIVE = 1 << 8  # 閉め
+    SUPPORT = 1 << 9  # (散歩)する: makes a verb of a noun
+    ASPECT = 1 << 10  # (降り)始める: adds nothing to the verb before it
+    COMMA = 1 << 11
+    OPENING = 1 << 12
+    CLOSING = 1 << 13
+    JOINER = 1 << 14  # (Wi)-(Fi)
+    NOMINALISER = 1 << 15  # (走る)の(が)
+    FOCUS = 1 << 16  # (雨)だけ(が): may stand between a noun and its case particle
+    TAME = 1 << 17  # (買う)ため
+    MODAL_LEAD = 1 << 18  # (飲まなけれ)ば
+    MODAL = 1 << 19  # (飲まなければ)なら(ない)
+    ADVERBIAL = 1 << 20  # 以来: a noun that can stand as an adverb
+
+
+SUPPORT_VERBS = ("為る", "出来る", "致す", "為さる", "下さる", "頂く", "頂ける", "申し上げる", "願う")
+_ASPECT = ("始める", "続ける", "終わる", "終える", "過ぎる", "得る", "兼ねる", "まくる", "捲る", "やがる", "給う")
+_FLAGGED = {
+    Pos.VERB: {Flag.SUPPORT: SUPPORT_VERBS, Flag.ASPECT: SUPPORT_VERBS + _ASPECT},
+    Pos.NOUN: {Flag.TAME: ("為", "ため")},
+    Pos.SYMBOL: {Flag.COMMA: ("、", ",", "，"), Flag.JOINER: tuple("-.．_/／・&'+#:@=")},
+    Pos.PARTICLE: {
+        Flag.FOCUS: (
+            "など",
+            "だけ",
+            "ばかり",
+            "のみ",
+            "くらい",
+            "ぐらい",
+            "ほど",
+            "とか",
+            "か",
+            "なんか",
+            "ずつ",
+            "や",
+        ),
+        Flag.MODAL_LEAD: ("ば", "も", "は", "ちゃ"),
+    },
+}
+_MODAL = ("なら", "なり", "いけ", "しれ", "知れ")
+_POS = {
+    "名詞": Pos.NOUN,
+    "固有名詞": Pos.PROPER_NOUN,
+    "数詞": Pos.NUMERAL,
+    "代名詞": Pos.PRONOUN,
+    "接頭辞": Pos.PREFIX,
+    "名詞的": Pos.SUFFIX,
+    "形状詞": Pos.ADJECTIVAL_NOUN,
+    "形状詞的": Pos.ADJECTIVAL_NOUN,
+    "動詞": Pos.VERB,
+    "動詞的": Pos.AUXILIARY,
+    "形容詞": Pos.ADJECTIVE,
+    "形容詞的": Pos.ADJECTIVE,
+    "副詞": Pos.ADVERB,
+    "助詞": Pos.PARTICLE,
+    "助動詞": Pos.AUXILIARY,
+    "助動詞語幹": Pos.AUXILIARY,
+    "記号": Pos.NOUN,
+    "補助記号": Pos.SYMBOL,
+    "空白": Pos.SYMBOL,
+}
+_TAG_FLAGS = {
+    "サ変": Flag.VERBAL,
+    "助数詞": Flag.COUNTER,
+    "副詞可能": Flag.ADVERBIAL,
+    "連用形": Flag.CONTINUATIVE,
+    "括弧開": Flag.OPENING,
+    "括弧閉": Flag.CLOSING,
+    "準体助詞": Flag.NOMINALISER,
+}
+_SCRIPT = re.compile(r"([A-Za-z])|([ァ-ー]+$)|([ぁ-ゖ]+$)|([^\W_])|")
+LATIN, KATAKANA, HIRAGANA, OTHER_LETTERS = 1, 2, 3, 4
+
+# The first five are the parser's features: hashes of text, so that weights outlive a dictionary's word ids.
+WORD = np.dtype(
+    [
+        ("lemma", "u4"),  # normalised form and part of speech
+        ("form", "u4"),  # the same, as spelled and inflected
+        ("tag", "u4"),  # the full part of speech
+        ("inflection", "u4"),  # part of speech and inflected form
+        ("shape", "u4"),  # script and last character
+        ("flags", "i4"),
+        ("key", "u8"),
+        ("pos", "u1"),
+        ("particle", "u1"),
+        ("blank", "?"),
+    ],
+    align=True,
+)
+
+
+class Word(NamedTuple):
+    pos: Pos
+    normalised: str  # 飲む for 飲め; empty for an unknown word
+    surface: str = ""  # 飲め; this and the rest are kept only where predicates need them
+    reading: str = ""  # ノム, of the normalised form
+    plain: str = ""  # 飲める
+    conjugation: str = ""  # 下一段-マ行
+    inflection: str = ""  # 未然形-一般
+    potential: bool = False
+    is_godan: bool = False  # of the normalised form
+    conjunctive: bool = False  # the と of 閉めると, not of 閉めると言う
+
+
+def script_of(text: str) -> int:
+    """LATIN, KATAKANA, HIRAGANA, OTHER_LETTERS, or 0 for a symbol."""
+    match = _SCRIPT.match(text)
+    return (match and match.lastindex) or 0
+
+
+def describe_word(morpheme: Morpheme, normaliser: TextNormalizer) -> tuple[Word, tuple]:
+    """A word and its WORD row, which depend on its id alone and not on the text where it was met."""
+    tags = morpheme.part_of_speech()
+    pos, flags, tag, inflection = _read_tags(tags)
+    blank = tags[0] == "空白"
+    if morpheme.word_id() >> 28 == 0xF:
+        flags = flags & ~Flag.VERBAL | Flag.UNKNOWN
+        return Word(pos, ""), (tag, tag, tag, inflection, 0, flags, 0, pos, 0, blank)
+    normalised, plain = morpheme.normalized_form(), morpheme.dictionary_form()
+    script = script_of(plain)
+    if pos <= Pos.SUFFIX and not script:
+        pos = Pos.SUFFIX if flags & Flag.COUNTER else Pos.SYMBOL
+    word = _word(morpheme, pos, flags, normaliser)
+    key = text_key(normalised)
+    lemma = (key + pos) & 0xFFFFFFFF
+    form = zlib.crc32(plain.encode(), inflection)
+    shape = zlib.crc32(plain[-1:].encode()) if script == OTHER_LETTERS else script
+    flags |= _listed_flags(word) | (Flag.LATIN if script == LATIN else Flag.KATAKANA if script == KATAKANA else 0)
+    return word, (lemma, form, tag, inflection, shape, flags, key, pos, _particle(word, tags[1]), blank)
+
+
+@cache
+def _read_tags(tags: tuple[str, ...]) -> tuple[Pos, int, int, int]:
+    pos = _POS.get(tags[1], _POS.get(tags[0], Pos.OTHER))
+    name = ",".join(tags[:4])
+    flags = sum(flag for part, flag in _TAG_FLAGS.items() if part in name + tags[5])
+    return pos, flags, zlib.crc32(name.encode()), zlib.crc32(f"{tags[0]}{tags[1]}{tags[5]}".encode())
+
+
+def _word(morpheme: Morpheme, pos: Pos, flags: int, normaliser: TextNormalizer) -> Word:
+    normalised = morpheme.normalized_form()
+    if pos <= Pos.SUFFIX or pos == Pos.SYMBOL:
+        reading = morpheme.normalized_form_morpheme().reading_form() if flags & Flag.VERBAL else ""
+        return Word(pos, normalised, morpheme.dictionary_form(), reading)
+    base = morpheme.normalized_form_morpheme()
+    _, kind, _, _, conjugation, inflection = morpheme.part_of_speech()
+    plain, base_conjugation = morpheme.dictionary_form(), base.part_of_speech()[4]
+    potential = conjugation.startswith("下一段") and (
+        base_conjugation.startswith(("五段", "上一段", "カ行"))
+        or (plain.endswith("れる") and not normalised.endswith("れる"))
+    )
+    if conjugation.startswith("文語") and pos == Pos.VERB:
+        plain, conjugation = {"為る": "する", "有る": "ある"}.get(normalised, normalised), base_conjugation
+    surface = normaliser.normalize(morpheme.surface())
+    facts = potential, base_conjugation.startswith("五段"), kind == "接続助詞"
+    return Word(pos, normalised, surface, base.reading_form(), plain, conjugation, inflection, *facts)
+
+
+@cache
+def _noun_flags() -> dict[str, int]:
+    flags = dict.fromkeys(stop_words.FORMAL_NOUNS, Flag.FORMAL | Flag.FORMAL_ENDING)
+    flags |= dict.fromkeys(stop_words.COMPOUND_ENDINGS, Flag.FORMAL)
+    flags |= dict.fromkeys(stop_words.FORMAL_ENDINGS, Flag.FORMAL_ENDING)
+    flags |= dict.fromkeys(stop_words.TEMPORAL_NOUNS, Flag.TEMPORAL | Flag.FORMAL | Flag.FORMAL_ENDING)
+    return flags | {"等": Flag.FOCUS | Flag.FORMAL}
+
+
+def _listed_flags(word: Word) -> int:
+    flags = _noun_flags().get(word.normalised, 0) if word.pos <= Pos.ADJECTIVAL_NOUN else 0
+    for flag, listed in _FLAGGED.get(word.pos, {}).items():
+        if word.normalised in listed:
+            flags |= flag
+    return flags | Flag.MODAL if word.pos == Pos.VERB and word.surface in _MODAL else flags
+
+
+def _particle(word: Word, kind: str) -> int:
+    """The index in PARTICLES. Sudachi often takes the particles で and に for the copula, so those count too."""
+    is_particle = kind in ("格助詞", "係助詞", "副助詞") or (word.pos == Pos.AUXILIARY and word.normalised == "だ")
+    return PARTICLES.index(word.surface) if is_particle and word.surface in PARTICLES else 0
