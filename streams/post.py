@@ -1,9 +1,29 @@
 """What every reader yields: a post, or the reason why a record is not one."""
 
+import json
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
+from typing import Any
+from urllib.parse import unquote
 
+import orjson
 import xxhash
+
+from saijiki.models.errors import SaijikiError
+from saijiki.models.seasons import JST
+from saijiki.streams import privacy
+from saijiki.streams.dates import parse_date
+from saijiki.streams.prose import html_to_prose, looks_like_html
+
+MAX_TEXT = 1_000_000  # characters
+MAX_LABEL = 8_192  # characters of an id, source, URL or title
+MAX_RECORD = 16 << 20  # bytes of one record, markup and all
+
+_URL = re.compile(r"(?:https?:)?//([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.IGNORECASE | re.DOTALL)
+_TRACKING = re.compile(r"(?:^|&)(?:utm_\w+=[^&]*|(?:ref|from|source)=(?:rss|feed|atom)[^&]*)")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(slots=True)
@@ -14,11 +34,44 @@ class Post:
     source: str | None = None
     url: str | None = None
     title: str | None = None
+    entry_key: str | None = None
+    """Set by a reader where `url` alone does not name the post: it is shared, or there is none."""
 
     def identity(self) -> bytes:
         """16 bytes that are equal for two copies of one post."""
-        name = self.url or f"{self.source or ''}\0{self.timestamp.timestamp()}\0{self.text}"
+        link = self.permalink() if self.url else ""
+        if link or self.entry_key:
+            name = f"\0{link}\0{self.entry_key or ''}"
+        else:
+            name = f"{self.source or ''}\0{self.timestamp.timestamp()}\0{self.text}"
         return xxhash.xxh3_128_digest(name.encode("utf-8", "surrogatepass"))
+
+    def permalink(self) -> str:
+        """`url` without what varies between copies of it, or "" if it names no single post, as a home page does."""
+        url = self.url or ""
+        if not (parts := _URL.match(url)):
+            return f"{self.source or ''} {url}" if "/" in url.rstrip("/") and url.upper() != "N/A" else ""
+        host, path, query, fragment = parts.groups()
+        path, query = path.rstrip("/"), query and _TRACKING.sub("", query).lstrip("&")
+        if not (path or query or fragment):
+            return ""
+        return unquote(f"{host.lower()}{path}?{query}#{fragment}", errors="surrogateescape")
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields from which `parse_post` makes an equal post."""
+        fields = {
+            "id": self.id,
+            "timestamp": self.timestamp.astimezone(JST).isoformat(),
+            "source": self.source,
+            "url": self.url,
+            "title": self.title,
+            "text": self.text,
+        }
+        if self.entry_key:
+            fields["entry_key"] = self.entry_key
+        if looks_like_html(self.text):
+            fields["markup"] = "none"
+        return fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +90,72 @@ class Rejected:
 
 
 Record = Post | Skipped | Rejected
+
+
+def parse_post(fields: Mapping[str, Any] | bytes, zone: tzinfo = JST, date_order: str | None = None) -> Post | Skipped:
+    """A post from its fields or their JSON. Raises SaijikiError with the cause if they don't make one."""
+    if type(fields) is not dict:
+        fields = parse_json(fields) if isinstance(fields, bytes) else fields
+        if not isinstance(fields, Mapping):
+            raise SaijikiError("a post must be a JSON object with timestamp and text")
+    if not privacy.FIELDS.isdisjoint(fields) and (reason := privacy.why_withheld(fields)):
+        return Skipped(reason)
+    get = fields.get
+    text = get("text")
+    if not isinstance(text, str):
+        if "text" not in fields:
+            raise SaijikiError("no text field")
+        if text is not None:
+            raise SaijikiError(f"text must be a string, not {type(text).__name__}")
+        return Skipped("empty")
+    if "<" in text and get("markup") != "none" and looks_like_html(text):
+        text = html_to_prose(text, keep_line_breaks=True)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        return Skipped("empty")
+    if len(text) > MAX_TEXT:
+        raise SaijikiError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT:,}")
+    post = Post(parse_date(get("timestamp"), zone, date_order), _well_formed(text))
+    for name in ("id", "source", "url", "title", "entry_key"):
+        if (value := get(name)) is not None:
+            setattr(post, name, _label(name, value))
+    return post
+
+
+def parse_json(data: bytes | str) -> Any:
+    if len(data) > MAX_RECORD:
+        raise SaijikiError(f"the record is larger than the limit of {MAX_RECORD >> 20} MB")
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:
+        pass
+    # orjson refuses what real writers produce: half an emoji, NaN, a raw tab, a byte order mark.
+    try:
+        text = data.decode() if isinstance(data, bytes) else data
+        return json.loads(text.lstrip("\ufeff"), strict=False, parse_constant=lambda _: None)
+    except UnicodeDecodeError:
+        raise SaijikiError("the record is not valid UTF-8") from None
+    except RecursionError:
+        raise SaijikiError("the JSON is nested too deeply") from None
+    except ValueError as error:
+        raise SaijikiError(f"not valid JSON: {str(error).replace('line 1 ', '')}") from None
+
+
+def _label(name: str, value: object) -> str | None:
+    if not isinstance(value, str):
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise SaijikiError(f"{name} must be a string or a number, not {type(value).__name__}")
+        value = str(value).removesuffix(".0")
+    if len(value) > MAX_LABEL:
+        raise SaijikiError(f"{name} has {len(value):,} characters; the limit is {MAX_LABEL:,}")
+    return (value if value.isascii() else _well_formed(value)).strip() or None
+
+
+def _well_formed(text: str) -> str:
+    """Replaces the half of an emoji that is left where a text was cut short; it cannot be written as UTF-8."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
