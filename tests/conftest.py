@@ -1,0 +1,66 @@
+"""Servers shared by the whole test run. Each test keeps to its own key prefix."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+
+from saijiki.streams.store.server import embedded
+
+
+@pytest.fixture(scope="session")
+def redis_url():
+    """The system's own redis-server, on a Unix socket."""
+    binary = shutil.which("redis-server") or pytest.skip("redis-server is not installed")
+    with tempfile.TemporaryDirectory(prefix="saijiki-test-", dir="/tmp") as folder:
+        socket = Path(folder, "socket")
+        command = [binary, "--port", "0", "--unixsocket", socket, "--save", ""]
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
+            while not socket.exists():
+                assert server.poll() is None, "redis-server did not start"
+                time.sleep(0.01)
+            yield f"unix://{socket}"
+            server.terminate()
+
+
+@pytest.fixture(scope="session")
+def store_url(tmp_path_factory):
+    """An embedded server."""
+    with embedded(tmp_path_factory.mktemp("store")) as url:
+        yield url
+
+
+@pytest.fixture
+def prefix():
+    return f"test-{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_settings_from_the_environment():
+    """A developer's SAIJIKI_REDIS must not send a test to their real store."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("SAIJIKI_")]:
+            patch.delenv(name)
+        yield
+
+
+def _fail_if_skipped_in_ci(report):
+    if os.environ.get("CI") == "true" and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"CI runs every test, but this one was skipped: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped_in_ci((yield))
