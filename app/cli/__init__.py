@@ -1,1 +1,118 @@
-"""The command line."""
+"""The command line. A command's module is imported when it is named, and imports heavy libraries only when it runs."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NoReturn
+
+import click
+
+from saijiki.cli.output import say
+from saijiki.models.errors import SaijikiError
+
+# Command -> its module in this package, in the order of --help.
+COMMANDS = {
+    "demo": "demo",
+    "replay": "replay",
+    "chains": "chains",
+    "event": "evidence",
+    "pair": "evidence",
+    "causes": "causes",
+    "drift": "chains",
+    "label": "label",
+    "export": "export",
+    "status": "status",
+    "serve": "serve",
+    "feeds": "feeds",
+    "publish": "kafka",
+    "worker": "kafka",
+    "posts": "posts",
+    "extract": "extract",
+}
+
+
+class Commands(click.Group):
+    """Loads commands lazily, and turns every expected failure into one line and an exit status."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS or not find_spec(f"saijiki.cli.{COMMANDS[name]}"):
+            return None
+        command = getattr(import_module(f"saijiki.cli.{COMMANDS[name]}"), name)
+        for option in command.params:
+            if isinstance(option, click.Option) and not option.envvar:
+                option.envvar = "SAIJIKI_" + max(option.opts, key=len).lstrip("-").replace("-", "_").upper()
+        return command
+
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _one_line_errors():
+            return super().make_context(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _one_line_errors(), _unwinding_on(signal.SIGTERM, signal.SIGHUP):
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="saijiki", prog_name="saijiki")
+def main() -> None:
+    """Mine seasonal event chains and causes from Japanese blog posts. Start with: saijiki demo
+
+    Every option is also an environment variable: --data is SAIJIKI_DATA. The exit status is 0 when done, 1 on
+    failure or if some records were rejected, and 2 for wrong usage.
+    """
+
+
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "saijiki"
+        _fail(f"{' '.join(error.format_message().split())} (see {command} --help)", 2)
+    except SaijikiError as error:
+        _fail(str(error), 1)
+    except BrokenPipeError:  # Whoever reads our output has seen enough.
+        _discard_output()
+        sys.exit(0)
+    except OSError as error:
+        _discard_output()
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1)
+    except (KeyboardInterrupt, click.Abort):
+        say("Interrupted.")
+        sys.exit(128 + signal.SIGINT)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    say(f"Error: {message}")
+    sys.exit(status)
+
+
+def _discard_output() -> None:
+    """Keep Python from reporting the same failure again when it flushes standard output on exit."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _unwinding_on(*signals: signal.Signals) -> Iterator[None]:
+    """Exit through every `finally` on these signals, so that the embedded server is stopped. nohup is respected."""
+    fatal = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

@@ -1,0 +1,117 @@
+"""Results go to standard output and messages to standard error. Users' text never steers the terminal."""
+
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import click
+
+Row = Mapping[str, Any]
+
+SCREENFUL = 20
+_ALIGNED_ROWS = 5000  # A longer table is aligned block by block, so that it streams.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = {"spring": "magenta", "summer": "green", "autumn": "yellow", "winter": "cyan"}
+
+
+def inert(text: str) -> str:
+    """The text on one line, with its control characters made visible."""
+    return _CONTROL.sub(lambda match: {"\n": "⏎", "\t": " "}.get(match[0], ascii(match[0])[1:-1]), text)
+
+
+def say(message: str | None) -> None:
+    """One line on standard error, or nothing for None."""
+    if message is not None:
+        print(inert(message), file=sys.stderr, flush=True)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def show(rows: Iterable[Row], format_: str, columns: Sequence[str]) -> None:
+    """Print rows as they come. A table has only `columns`; JSON and CSV have every field."""
+    from saijiki.export import csv_lines, json_lines
+
+    if format_ == "table":
+        for line in _table(rows, columns):
+            click.echo(line)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(json_lines(rows) if format_ == "json" else csv_lines(rows, columns))
+    sys.stdout.flush()
+
+
+def show_fields(fields: Row) -> None:
+    """A table of names and values, without a header. Empty values are left out."""
+    rows = [(name, cell(value)) for name, value in fields.items() if value not in (None, "", [], {})]
+    width = max((_width(name) for name, _ in rows), default=0)
+    for name, value in rows:
+        click.echo(f"{click.style(name, dim=True)}{' ' * (width - _width(name))}  {value}")
+
+
+def heading(text: str) -> None:
+    click.secho(f"\n{inert(text)}", bold=True)
+
+
+def cell(value: Any) -> str:
+    """A value as a table shows it."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:.2f}"
+        case Mapping():
+            return ", ".join(f"{cell(name)} {cell(item)}" for name, item in value.items())
+        case list() | tuple():
+            return ", ".join(map(cell, value))
+    return inert(str(value))
+
+
+def _table(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
+    rows = iter(rows)
+    header = [column.replace("_", " ") for column in columns]
+    while block := list(islice(rows, _ALIGNED_ROWS)):
+        cells = [[cell(row.get(column)) for column in columns] for row in block]
+        numeric = [any(type(row.get(column)) in (int, float) for row in block) for column in columns]
+        widths = _fit([max(map(_width, texts)) for texts in zip(header, *cells, strict=True)], numeric)
+        yield click.style(_line(header, widths, numeric), bold=True)
+        yield from (_line(texts, widths, numeric) for texts in cells)
+
+
+def _fit(widths: list[int], numeric: list[bool]) -> list[int]:
+    """Narrow the widest text columns until the table fits the terminal. A file or pipe gets every character."""
+    if not sys.stdout.isatty():
+        return widths
+    room = shutil.get_terminal_size().columns - 2 * (len(widths) - 1)
+    for limit in range(min(max(widths), room), 11, -1):
+        narrowed = [width if number else min(width, limit) for width, number in zip(widths, numeric, strict=True)]
+        if sum(narrowed) <= room:
+            return narrowed
+    return [min(width, max(room, 12)) for width in widths]
+
+
+def _line(texts: Sequence[str], widths: Sequence[int], numeric: Sequence[bool]) -> str:
+    from rich.cells import set_cell_size
+
+    cells = []
+    for text, width, right in zip(texts, widths, numeric, strict=True):
+        if _width(text) > width:
+            text = set_cell_size(text, width - 1) + "…"
+        padding = " " * (width - _width(text))
+        text = click.style(text, fg=_COLOURS[text]) if text in _COLOURS else text
+        cells.append(padding + text if right else text + padding)
+    return "  ".join(cells).rstrip(" ")
+
+
+def _width(text: str) -> int:
+    from rich.cells import cell_len
+
+    return cell_len(text)
