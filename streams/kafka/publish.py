@@ -1,0 +1,74 @@
+"""Sending an archive to the posts topic."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from saijiki.models.errors import SaijikiError
+from saijiki.streams.kafka.clients import KafkaFailure
+from saijiki.streams.kafka.cluster import Cluster
+from saijiki.streams.kafka.pacing import paced
+from saijiki.streams.kafka.producer import PostProducer
+from saijiki.streams.post import Post, Record, Rejected
+
+BATCH_POSTS, BATCH_CHARACTERS = 5000, 2_000_000
+
+
+@dataclass
+class Published:
+    """`posts` counts only what the broker acknowledged."""
+
+    topic: str
+    posts: int = 0
+    rejected: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+
+
+def publish(
+    cluster: Cluster,
+    records: Iterable[Record],
+    *,
+    pace: float | None = None,
+    on_reject: Callable[[Rejected], None] = lambda _: None,
+    progress: Callable[[Published], None] = lambda _: None,
+) -> Published:
+    """Send the posts among the records: at once, or by date with `pace` seconds to a month."""
+
+    def reject(record: Rejected) -> None:
+        published.rejected += 1
+        on_reject(record)
+
+    def posts() -> Iterator[Post]:
+        for record in records:
+            if isinstance(record, Post):
+                yield record
+            elif isinstance(record, Rejected):
+                reject(record)
+            else:
+                published.skipped[record.reason] += 1
+
+    with PostProducer(cluster) as producer:
+        published = Published(producer.topic)
+        for batch in paced(posts(), pace) if pace else _batches(posts()):
+            try:
+                too_large = producer.publish(batch)
+            except KafkaFailure as failure:
+                so_far = f"{published.posts:,} posts were acknowledged before that; publishing again is safe"
+                raise SaijikiError(f"{failure} ({so_far})") from failure
+            published.posts += len(batch) - len(too_large)
+            for record in too_large:
+                reject(record)
+            progress(published)
+    return published
+
+
+def _batches(posts: Iterable[Post]) -> Iterator[list[Post]]:
+    batch, characters = [], 0
+    for post in posts:
+        batch.append(post)
+        characters += len(post.text)
+        if len(batch) >= BATCH_POSTS or characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
