@@ -64,3 +64,21 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.fixture(scope="session")
+def start_broker(tmp_path_factory):
+    """Starts real Kafka brokers with deploy/kafka/run."""
+    from rig import Broker
+
+    if not (shutil.which("java") and shutil.which("mvn")):
+        pytest.skip("a Kafka broker needs Java 17+ and Maven")
+    return lambda *args, **kwargs: Broker(tmp_path_factory.mktemp("kafka"), *args, **kwargs)
+
+
+@pytest.fixture(scope="session")
+def broker(start_broker):
+    """`broker.hosts` is its address. Each test keeps to its own topic prefix."""
+    broker = start_broker()
+    yield broker
+    broker.close()

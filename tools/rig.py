@@ -1,0 +1,119 @@
+"""Real brokers, Redis servers and workers on loopback, for the tests, the fault run and the benchmark."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import psutil
+import redis
+
+T = TypeVar("T")
+LAUNCHER = Path(__file__).resolve().parents[1] / "deploy/kafka/run"
+SAIJIKI = [sys.executable, "-c", "from saijiki.cli import main; main(prog_name='saijiki')"]
+PATIENCE_SECONDS = 180
+
+
+def wait_for(condition: Callable[[], T | None], what: str, every: float = 0.1, seconds: float = PATIENCE_SECONDS) -> T:
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {seconds} s for {what}")
+        time.sleep(every)
+    return result
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+class Service:
+    """A process that logs to a file, and can be stopped and started again."""
+
+    def __init__(self, command: Sequence[Any], log: Path, environment: Mapping[str, str] | None = None) -> None:
+        self._command, self._log = [str(word) for word in command], log
+        self._environment = {**os.environ, **(environment or {})}
+        log.parent.mkdir(parents=True, exist_ok=True)
+        self.start()
+
+    def start(self) -> None:
+        with self._log.open("ab") as log:
+            self.process = psutil.Popen(
+                self._command, cwd=self._log.parent, env=self._environment, stdout=log, stderr=subprocess.STDOUT
+            )
+        try:
+            wait_for(lambda: self.check() or self._ready(), f"{self._log.stem} to start", seconds=600)
+        except BaseException:
+            self.close()
+            raise
+
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
+        self.process.send_signal(how)
+        return self.process.wait(PATIENCE_SECONDS)
+
+    def close(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            for child in self.process.children():
+                child.kill()
+        with suppress(psutil.NoSuchProcess):
+            self.stop(signal.SIGKILL)
+
+    def check(self) -> None:
+        if self.process.poll() is not None:
+            raise RuntimeError(f"{self._log.stem} has exited:\n{self.log()[-3000:]}")
+
+    def log(self) -> str:
+        return self._log.read_text(errors="replace")
+
+    def _ready(self) -> bool:
+        return True
+
+
+class Broker(Service):
+    def __init__(self, folder: Path, settings: Sequence[str] = (), port: int | None = None) -> None:
+        self.port = port or free_port()
+        self.hosts = f"127.0.0.1:{self.port}"
+        super().__init__([LAUNCHER, self.port, folder.resolve(), *settings], folder / "broker.log")
+
+    def _ready(self) -> bool:
+        # The socket is bound before the broker serves it, but connections made meanwhile wait their turn.
+        with closing(socket.socket()) as client:
+            return client.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+class RedisServer(Service):
+    """With an append-only file that is never rewritten, so that its tail can be cut off."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, port = folder, free_port()
+        self.url = f"redis://127.0.0.1:{port}"
+        self.client: Any = redis.Redis(host="127.0.0.1", port=port, retry=None)
+        settings = ["--save", "", "--appendonly", "yes", "--auto-aof-rewrite-percentage", "0"]
+        super().__init__(["redis-server", "--bind", "127.0.0.1", "--port", port, *settings], folder / "redis.log")
+
+    def journal(self) -> Path:
+        [path] = self.folder.glob("appendonlydir/*.incr.aof")
+        return path
+
+    def _ready(self) -> bool:
+        with suppress(redis.ConnectionError):
+            return not self.client.info("persistence")["loading"]
+        return False
+
+
+class Worker(Service):
+    def __init__(self, log: Path, options: Sequence[Any], environment: Mapping[str, str] | None = None) -> None:
+        super().__init__([*SAIJIKI, "worker", *options], log, environment)
+
+    def wait_to_log(self, text: str, times: int = 1) -> None:
+        wait_for(lambda: self.log().count(text) >= times or self.check(), f"a worker to log {text!r}")
+
+    def wait_to_join(self) -> None:
+        self.wait_to_log("Counting partitions")
