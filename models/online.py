@@ -108,3 +108,8 @@ class Logistic:
 
 def sigmoid(margins: Any) -> Any:
     return 1 / (1 + np.exp(-np.clip(margins, -30, 30)))
+
+
+# A classifier is one Logistic for each question that it asks, and a lesson is a question, features and the answer.
+Model = dict[str, Logistic]
+Lesson = tuple[str, dict[str, float], bool]

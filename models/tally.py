@@ -76,8 +76,8 @@ class Tally:
 
     @classmethod
     def of(cls, rows: np.ndarray, texts: Sequence[bytes] | None = None) -> "Tally":
-        """A batch's tally, in key order. `texts` has one entry for each row, of at most 65,535 bytes."""
-        order = np.argsort(rows["key"])
+        """A batch's tally, stably sorted by key. `texts` has one entry for each row, of at most 65,535 bytes."""
+        order = np.argsort(rows["key"], kind="stable")
         rows = rows.take(order)
         if texts is None:
             return cls(rows)

@@ -6,22 +6,24 @@ import numpy as np
 import xxhash
 
 from saijiki.models.hashing import combine
-from saijiki.models.japanese.extraction import CUES, Extraction, Trait
+from saijiki.models.japanese.extraction import CUES, PARTICLES, Extraction, Trait
 from saijiki.models.tally import Table, Tally, columns, first_of_each, run_starts
 
 # One row for each occurrence. The variant is the spelling, and the text is the readable event.
+# `lead` and `head` are the noun's first and last words: 冬物 and 衣料 in 冬物衣料.
 EVENTS = Table(
     "events",
     columns(
         *[(word, "<u8") for word in ("noun", "verb")],
-        *[(word, "<u4") for word in ("head", "lemma", "sentence", "position", "traits")],
+        *[(word, "<u4") for word in ("lead", "head", "lemma", "sentence", "position", "traits")],
         ("particle", "u1"),
     ),
     share=0.34,
     texts=2,
 )
+# The variant is 1 where the noun has a modifier, or the verb an object.
 NOUNS = Table("nouns", columns(), share=0.08)
-VERBS = Table("verbs", columns(), share=0.03)
+VERBS = Table("verbs", columns(), share=0.06)
 # One row for each post that links the pair. The variant has a bit for each of MARKS, and the text is an example.
 # `phrase` is a hash of the wording, which tells copies apart from evidence; `spans` lie in the example.
 PAIRS = Table(
@@ -33,7 +35,7 @@ PAIRS = Table(
         ("spans", "<u2", (8,)),
         ("day", "u1"),
     ),
-    share=0.35,
+    share=0.32,
     texts=1,
 )
 
@@ -46,7 +48,9 @@ EXAMPLE_MARGIN, EXAMPLE_LIMIT, URL_LIMIT = 40, 400, 2048
 
 
 def tally_events(found: Extraction, stamps: np.ndarray) -> dict[Table, Tally]:
-    events = found.events
+    # Windows rely on an event's rows of one post standing together, earliest verb first.
+    order = np.argsort(found.events["post"].astype(np.int64) << 32 | found.events["verb_start"], kind="stable")
+    events = found.events.take(order)
     stamps = stamps[events["post"]]
     rows = EVENTS.rows(events["key"], stamps)
     for column in ("noun", "verb", "head", "lemma", "traits", "particle"):
@@ -54,21 +58,23 @@ def tally_events(found: Extraction, stamps: np.ndarray) -> dict[Table, Tally]:
     rows["variant"], rows["position"], rows["posts"] = events["spelling"], events["verb_start"], 0
     rows["sentence"] = events["sentence"] - np.searchsorted(found.sentences["post"], events["post"])
     rows["posts"][first_of_each(combine(events["key"], events["post"]))] = 1
-    texts = [text.encode() for text in found.texts(np.arange(len(events)))]
+    token_places = found.tokens["sentence"].astype(np.int64) << 32 | found.tokens["start"]
+    rows["lead"] = found.tokens["key"][np.searchsorted(token_places, events["sentence"].astype(np.int64) << 32 | events["noun_start"])]
+    has_object = (events["particle"] == PARTICLES.index("を")) | (events["traits"] & Trait.OTHER_OBJECT > 0)
     return {
-        EVENTS: Tally.of(rows, texts),
-        NOUNS: _tally_words(NOUNS, events["noun"], stamps, stamps["source"]),
-        VERBS: _tally_words(VERBS, events["verb"], stamps, np.zeros(len(events), np.uint64)),
+        EVENTS: Tally.of(rows, [text.encode() for text in found.texts(order)]),
+        NOUNS: _tally_words(NOUNS, events["noun"], events["traits"] & Trait.NOUN_MODIFIED > 0, stamps),
+        VERBS: _tally_words(VERBS, events["verb"], has_object, stamps),
     }
 
 
-def _tally_words(table: Table, words: np.ndarray, stamps: np.ndarray, sources: np.ndarray) -> Tally:
-    """One row for each word, month and source. Words need no windows, so the source stands in for the post."""
+def _tally_words(table: Table, words: np.ndarray, variants: np.ndarray, stamps: np.ndarray) -> Tally:
+    """One row for each word, variant, month and source. Words need no windows, so those stand in for the post."""
     once = first_of_each(combine(words, stamps["post"]))
-    place = combine(sources[once], stamps["month"][once])
+    place = combine(stamps["source"][once], stamps["month"][once] * np.uint64(2) + variants[once])
     _, first, posts = np.unique(combine(words[once], place), return_index=True, return_counts=True)
     rows = table.rows(words[once[first]], stamps[once[first]])
-    rows["posts"], rows["source"], rows["post"] = posts, sources[once[first]], place[first]
+    rows["posts"], rows["variant"], rows["post"] = posts, variants[once[first]], place[first]
     return Tally.of(rows)
 
 

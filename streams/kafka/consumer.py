@@ -5,13 +5,14 @@ every batch starts where the store says, so one that is dropped, or whose commit
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import faust
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import KafkaError
+from faust.exceptions import ConsumerNotStarted
 from faust.transport.drivers import aiokafka as driver
 from faust.types.tuples import TP, ConsumerMessage
 
@@ -23,11 +24,12 @@ SESSION_SECONDS = 10
 # A quiet topic is gathered for this long, so that a trickle of posts is not committed one by one.
 LINGER_MS = 200
 MIRROR_SECONDS = 1
+LEAVE_SECONDS = 5
 Starts = Callable[[set[TopicPartition]], Mapping[TopicPartition, Start]]
 
 
 class BatchApp(faust.App):
-    """Each event of its topics is a `Fetched`, and agents call `finished()` when they want the next.
+    """Each event of its topics is a `Fetched`, which an agent works on inside `handling()`.
 
     `starts` gives the store's offsets for the assigned partitions, or nothing while they cannot be read.
     """
@@ -47,13 +49,48 @@ class BatchApp(faust.App):
         )
         self.cluster, self.starts, self.batch_bytes = cluster, starts, batch_bytes
         self.idle = asyncio.Event()
+        self._ending: asyncio.Future[BaseException | None] = self.loop.create_future()
         self.transport.Consumer = _Consumer
 
     def batches(self, kind: str) -> Any:
         return self.topic(self.cluster.topic(kind), schema=_Unserialized(), acks=False)
 
-    def finished(self) -> None:
-        self.idle.set()
+    @contextmanager
+    def handling(self) -> Iterator[None]:
+        """An agent's work on one batch. A failure ends the app, where Faust would restart the agent for ever."""
+        try:
+            yield
+        except Exception as error:
+            self.end(error)
+        finally:
+            self.idle.set()
+
+    def end(self, error: BaseException | None = None) -> None:
+        if not self._ending.done():
+            self._ending.set_result(error)
+
+    async def run(self, beside: Coroutine[Any, Any, None]) -> None:
+        """Run the agents, and a task beside them, until `end` or a failure, which is raised."""
+        tasks = [asyncio.create_task(self._serve()), asyncio.create_task(beside)]
+        for task in tasks:
+            task.add_done_callback(lambda task: task.cancelled() or self.end(task.exception()))
+        error = await self._ending
+        tasks[1].cancel()
+        with suppress(TimeoutError):  # Leaving the group takes a broker, and there may be none.
+            await asyncio.wait_for(self._leave(), LEAVE_SECONDS)
+        if error:
+            raise error
+
+    async def _serve(self) -> None:
+        await self.start()
+        await self.wait_until_stopped()
+        if self.crash_reason:
+            raise self.crash_reason
+
+    async def _leave(self) -> None:
+        with suppress(ConsumerNotStarted):
+            await self.consumer.mirror()
+        await self.stop()
 
     def _create_directories(self) -> None:
         """There are no tables to keep."""
@@ -105,9 +142,6 @@ class _Consumer(driver.Consumer):
         await self.can_resume_flow.wait()
         generation = self.app.consumer_generation_id
         starts = self._starts()
-        if not starts:
-            await self.sleep(timeout)
-            return
         for batch in await self._thread.call_thread(self._thread.fetcher.fetch, starts):
             if generation != self.app.consumer_generation_id or not self.flow_active:
                 return

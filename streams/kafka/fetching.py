@@ -1,6 +1,8 @@
 """Fetching messages in batches that start exactly at given offsets."""
 
+import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,7 +55,8 @@ class Fetcher:
 
     async def fetch(self, starts: Mapping[TopicPartition, Start]) -> list[Fetched]:
         """The next batch of each topic that has moved; nothing if the group rebalanced meanwhile."""
-        if not self._seek(starts):
+        if not starts or not self._seek(starts):
+            await self._stand_by()
             return []
         batches = {start.topic.name: Fetched(start.topic) for start in starts.values()}
         try:
@@ -86,6 +89,13 @@ class Fetcher:
             if self._positions.pop(partition, None) != (start.topic, start.offset):
                 self._consumer.seek(partition, start.offset)
         return True
+
+    async def _stand_by(self) -> None:
+        """A consumer that stops polling leaves its group, and never hears of the group's errors."""
+        self._assignment = None
+        with suppress(OffsetOutOfRangeError, NoOffsetForPartitionError):
+            await self._consumer.getmany(max_records=1)
+        await asyncio.sleep(WAIT_MS / 1000)
 
     async def _fill(self, batches: Mapping[str, Fetched], starts: Mapping[TopicPartition, Start]) -> None:
         size, wait = 0, WAIT_MS

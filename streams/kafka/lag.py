@@ -1,7 +1,7 @@
-"""How far the store is behind Kafka. Workers measure it and leave it in the store, where `status` finds it."""
+"""How far the store is behind Kafka. Workers note the partitions' ends in the store, where `status` finds them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import closing
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -17,13 +17,8 @@ STALE_SECONDS = 10
 
 
 def recorded(store: Store) -> list[dict[str, Any]]:
-    """A row for each partition, as last measured. It is `stale` when no worker has measured it lately."""
-    now = datetime.now(JST)
-    return [
-        {**row, "stale": (now - datetime.fromisoformat(row["checked"])).total_seconds() > STALE_SECONDS}
-        for rows in store.notes("partitions").all().values()
-        for row in rows
-    ]
+    """A row for each partition. It is `stale` when no worker has lately checked where the partition ends."""
+    return _rows(store, store.notes("partitions").all().values())
 
 
 def measured(cluster: Cluster, store: Store) -> list[dict[str, Any]]:
@@ -31,12 +26,11 @@ def measured(cluster: Cluster, store: Store) -> list[dict[str, Any]]:
     from saijiki.streams.kafka.topics import INPUTS, Topics  # Plain `status` should not pay for a Kafka client.
 
     with closing(Topics(cluster)) as topics:
-        return [row for topic in topics.find(INPUTS).values() for row in _rows(topics, topic, store)]
+        return _rows(store, [_note(topics, topic) for topic in topics.find(INPUTS).values()])
 
 
-def record(topics: "Topics", inputs: Iterable["Topic"], store: Store) -> None:
-    for topic in inputs:
-        store.notes("partitions").put(f"{topics.cluster_id}/{topic.name}", _rows(topics, topic, store))
+def record(topics: "Topics", topic: "Topic", store: Store) -> None:
+    store.notes("partitions").put(f"{topics.cluster_id}/{topic.name}", _note(topics, topic))
 
 
 def record_loss(store: Store, place: str, lost: range) -> None:
@@ -44,29 +38,31 @@ def record_loss(store: Store, place: str, lost: range) -> None:
     store.notes("lost").put(f"{place}@{lost.start}", len(lost))
 
 
-def _rows(topics: "Topics", topic: "Topic", store: Store) -> list[dict[str, Any]]:
-    offsets, losses = store.offsets(), _by_place(store.notes("lost").all())
+def _note(topics: "Topics", topic: "Topic") -> dict[str, Any]:
     checked = datetime.now(JST).isoformat(timespec="seconds")
+    extents = [[topic.place(number), held.start, held.stop] for number, held in enumerate(topics.extents(topic))]
+    return {"topic": topic.name, "checked": checked, "extents": extents}
+
+
+def _rows(store: Store, notes: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    offsets, losses = store.offsets(), Counter[str]()
+    for name, size in store.notes("lost").all().items():
+        losses[name.rpartition("@")[0]] += size
     rows = []
-    for partition, held in enumerate(topics.extents(topic)):
-        offset = offsets.get(topic.place(partition), 0)
-        rows.append(
-            {
-                "topic": topic.name,
-                "partition": partition,
-                "offset": offset,
-                "end": held.stop,
-                "lag": max(0, held.stop - max(offset, held.start)),
-                "lost": losses[topic.place(partition)] + max(0, held.start - offset),
-                "checked": checked,
-                "stale": False,
-            }
-        )
+    for note in notes:
+        age = datetime.now(JST) - datetime.fromisoformat(note["checked"])
+        for partition, (place, start, end) in enumerate(note["extents"]):
+            offset = offsets.get(place, 0)
+            rows.append(
+                {
+                    "topic": note["topic"],
+                    "partition": partition,
+                    "offset": offset,
+                    "end": max(end, offset),
+                    "lag": max(0, end - max(offset, start)),
+                    "lost": losses[place] + max(0, start - offset),
+                    "checked": note["checked"],
+                    "stale": age.total_seconds() > STALE_SECONDS,
+                }
+            )
     return rows
-
-
-def _by_place(losses: Mapping[str, int]) -> Counter[str]:
-    totals: Counter[str] = Counter()
-    for name, size in losses.items():
-        totals[name.rpartition("@")[0]] += size
-    return totals

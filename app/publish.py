@@ -1,10 +1,9 @@
 """Sending an archive to the posts topic."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 
 from saijiki.models.errors import SaijikiError
+from saijiki.results import Summary
 from saijiki.streams.kafka.clients import KafkaFailure
 from saijiki.streams.kafka.cluster import Cluster
 from saijiki.streams.kafka.pacing import paced
@@ -14,25 +13,19 @@ from saijiki.streams.post import Post, Record, Rejected
 BATCH_POSTS, BATCH_CHARACTERS = 5000, 2_000_000
 
 
-@dataclass
-class Published:
-    """`posts` counts only what the broker acknowledged."""
-
-    topic: str
-    posts: int = 0
-    rejected: int = 0
-    skipped: Counter[str] = field(default_factory=Counter)
-
-
 def publish(
     cluster: Cluster,
     records: Iterable[Record],
     *,
     pace: float | None = None,
     on_reject: Callable[[Rejected], None] = lambda _: None,
-    progress: Callable[[Published], None] = lambda _: None,
-) -> Published:
-    """Send the posts among the records: at once, or by date with `pace` seconds to a month."""
+    progress: Callable[[Summary], None] = lambda _: None,
+) -> Summary:
+    """Send the posts among the records: at once, or by date with `pace` seconds to a month.
+
+    The summary's `posts` counts only what the broker acknowledged.
+    """
+    published = Summary()
 
     def reject(record: Rejected) -> None:
         published.rejected += 1
@@ -45,10 +38,9 @@ def publish(
             elif isinstance(record, Rejected):
                 reject(record)
             else:
-                published.skipped[record.reason] += 1
+                published.skipped[record.reason] = published.skipped.get(record.reason, 0) + 1
 
     with PostProducer(cluster) as producer:
-        published = Published(producer.topic)
         for batch in paced(posts(), pace) if pace else _batches(posts()):
             try:
                 too_large = producer.publish(batch)

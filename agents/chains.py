@@ -1,0 +1,96 @@
+"""Loading a store's evidence about chains, and ranking it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from saijiki.models.calendar import Calendar
+from saijiki.models.chains import paper
+from saijiki.models.chains.classifier import Classifier, guess, lessons
+from saijiki.models.chains.evidence import Evidence, Pairs
+from saijiki.models.chains.listing import KEPT, best_first, pair_id
+from saijiki.models.chains.ranking import ids_of, rank, split_ids
+from saijiki.models.chains.tables import EVENTS, NOUNS, PAIRS, VERBS
+from saijiki.models.feedback import Teacher
+from saijiki.models.hashing import combine
+from saijiki.models.online import Model
+from saijiki.models.seasons import CLASSES
+from saijiki.models.shipped import Shipped
+from saijiki.streams.store.shards import load
+from saijiki.streams.store.store import Store
+
+SHIPPED = Shipped("saijiki.models.chains")
+# A published list may take this part of --memory.
+LIST_SHARE, ENTRY_BYTES, MOST_ENTRIES = 0.06, 600, 50_000
+SEARCHABLE_EVENTS = 30_000
+
+
+def event_key(text: str) -> int:
+    from saijiki.models.japanese.typed import parse_event  # Only a typed event needs the analyser.
+
+    return int(parse_event(text).events["key"][0])
+
+
+class ChainStudy:
+    """The evidence up to the month `as_of`, about every candidate or only about `ids`."""
+
+    def __init__(self, store: Store, ids: Sequence[str] | None = None, as_of: int | None = None, examples: bool = False) -> None:
+        self._limit = min(MOST_ENTRIES, int(store.settings.memory * LIST_SHARE / ENTRY_BYTES))
+        self._ids = None if ids is None else split_ids(list(ids))
+        some = self._ids
+        # Pairs come first: while others write, the later tables then hold at least what the pairs refer to.
+        pairs = load(store, PAIRS, some and np.append(combine(*some), combine(*some[::-1])), text=examples)
+        events = load(store, EVENTS, some and np.append(*some), text=True)
+        nouns, verbs = (load(store, table, some and events.rows[word]) for table, word in ((NOUNS, "noun"), (VERBS, "verb")))
+        tallies = (tally.until(as_of) for tally in (events, nouns, verbs, pairs))
+        self.evidence = Evidence(*tallies, calendar=Calendar(store.totals("posts"), as_of), half_life=store.half_life())
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return self.evidence.candidates() if self._ids is None else self.evidence.select(*self._ids)
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        return Classifier(self.evidence)
+
+    def freeze(self, ids: Sequence[str]) -> dict[str, Any]:
+        pairs = self.evidence.select(*split_ids(list(ids)))
+        return dict(zip(ids_of(pairs), self.classifier.freeze(pairs), strict=True)) if len(pairs) else {}
+
+    def rank(self, model: Model, labels: Mapping[str, str], floor: float = KEPT) -> dict[str, Any]:
+        """With the entries come the paper's maxima, and the commonest events for search."""
+        events = self.evidence.events
+        limit = self._limit if floor == KEPT else len(self.pairs)
+        common = np.argsort(-events.posts[:-1], kind="stable")[: min(SEARCHABLE_EVENTS, self._limit)]
+        return {
+            "entries": rank(self.classifier, model, self.pairs, SHIPPED.labels, labels, floor, limit),
+            "maxima": paper.maxima(self.pairs).tolist(),
+            "events": list(zip(events.keys[common].tolist(), self.evidence.texts(common), strict=True)),
+            "candidates": len(self.pairs),
+        }
+
+    def evicted(self, ids: Sequence[str]) -> list[str]:
+        """Those of the pairs whose evidence eviction may have taken."""
+        counts, (first, then) = self.evidence, split_ids(list(ids))
+        lost = np.zeros(len(first), bool)
+        for table, keys in ((counts.pairs, combine(first, then)), (counts.events, first), (counts.events, then)):
+            found = table.find(keys)
+            lost |= table.errors[found, table.seasons[found].argmax(1)] > 0
+        return [id_ for id_, gone in zip(ids, lost.tolist(), strict=True) if gone]
+
+
+class Chains:
+    kind = "chain"
+    classes: tuple[str, ...] = CLASSES
+    teacher = Teacher(SHIPPED, lessons, guess)
+
+    def identify(self, first: str, then: str) -> str:
+        return pair_id(event_key(first), event_key(then))
+
+    def study(self, store: Store, ids: Sequence[str] | None = None) -> ChainStudy:
+        return ChainStudy(store, ids)
+
+    def ordered(self, entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        return best_first(entries)

@@ -1,0 +1,91 @@
+"""Running the count step over a stream of records without Kafka, in this process or in a pool."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain, islice
+
+from saijiki.agents.count import BATCH_CHARACTERS, Counted, count
+from saijiki.models.errors import SaijikiError
+from saijiki.streams.post import Post, Rejected
+from saijiki.streams.store.store import Store
+
+BATCH_RECORDS = 8000
+# A batch's rows take about this many bytes a character, and must be a small part of --memory.
+BYTES_A_CHARACTER, BATCH_SHARE = 12, 0.02
+
+
+@dataclass
+class _Batch:
+    posts: list[Post] = field(default_factory=list)
+    rejected: list[Rejected] = field(default_factory=list)
+
+
+def count_all(store: Store, records: Iterable[Post | Rejected], workers: int) -> Iterator[Counted]:
+    """Count the records, yielding after each commit. A stream of one batch never pays for starting a pool."""
+    size = max(2000, min(BATCH_CHARACTERS, int(store.settings.memory * BATCH_SHARE / BYTES_A_CHARACTER)))
+    batches = _batches(records, size)
+    opening = list(islice(batches, 2 if workers > 1 else 0))
+    if len(opening) < 2:
+        yield from (count(store, batch.posts, batch.rejected) for batch in chain(opening, batches))
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield from _in_pool(pool, store, chain(opening, batches), 2 * workers)
+    except BrokenProcessPool as error:
+        raise SaijikiError("a worker process died, perhaps short of memory: run the same command again to go on") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _batches(records: Iterable[Post | Rejected], size: int) -> Iterator[_Batch]:
+    batch, characters = _Batch(), 0
+    for record in records:
+        if isinstance(record, Post):
+            batch.posts.append(record)
+            characters += len(record.text)
+        else:
+            batch.rejected.append(record)
+        if characters >= size or len(batch.posts) + len(batch.rejected) >= BATCH_RECORDS:
+            yield batch
+            batch, characters = _Batch(), 0
+    if batch.posts or batch.rejected:
+        yield batch
+
+
+def _in_pool(pool: ProcessPoolExecutor, store: Store, batches: Iterable[_Batch], ahead: int) -> Iterator[Counted]:
+    flying: deque[tuple[Future[Counted], set[bytes]]] = deque()
+    for batch in batches:
+        identities = {post.identity() for post in batch.posts}
+        # A post's first version is the one that counts, so a batch waits for any earlier one that shares a post.
+        while len(flying) >= ahead or any(not identities.isdisjoint(earlier) for _, earlier in flying):
+            yield flying.popleft()[0].result()
+        flying.append((pool.submit(_count, store.url, store.prefix, batch), identities))
+    yield from (future.result() for future, _ in flying)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@cache
+def _store(url: str, prefix: str) -> Store:
+    return Store(url, prefix, create=False)
+
+
+def _count(url: str, prefix: str, batch: _Batch) -> Counted:
+    return count(_store(url, prefix), batch.posts, batch.rejected)

@@ -1,0 +1,242 @@
+"""The Python API to a store. The command line and the HTTP API are both built on it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import asdict, fields
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self, TypeVar
+
+from saijiki.agents import labels
+from saijiki.agents.learn import Learner
+from saijiki.chain_lists import ChainLists
+from saijiki.models.errors import SaijikiError
+from saijiki.models.feedback import accuracy_curve, accuracy_shifts
+from saijiki.models.seasons import parse_month
+from saijiki.results import Chain, Change, EventCounts, Label, Learning, Page, Pair, Question, Status, Summary, as_json
+from saijiki.status import status_of
+from saijiki.streams.post import Post, Record, Rejected, Skipped, parse_post
+from saijiki.streams.store import changes, published
+from saijiki.streams.store.server import embedded, holds_store
+from saijiki.streams.store.store import Store, redis_errors
+
+T = TypeVar("T")
+
+
+def open_almanac(
+    data: str | Path | None = None,
+    *,
+    redis: str | None = None,
+    prefix: str = "saijiki",
+    memory: int | None = None,
+    examples: bool | None = None,
+    half_life: float | None = None,
+    create: bool = True,
+) -> "Almanac":
+    """Open the store in the folder `data`, starting its server, or the one under `prefix` at the URL `redis`.
+
+    A setting left as None is what the store recorded. With `create=False`, a missing store is an error.
+    """
+    if data is not None and redis is not None:
+        raise SaijikiError("give a data folder or a Redis URL, not both")
+    with ExitStack() as stack:
+        if redis is None:
+            folder = Path(data or "saijiki-data")
+            if not create and not holds_store(folder):
+                raise SaijikiError(f"the store {folder} is empty: fill it with `saijiki replay PATH`")
+            redis = stack.enter_context(embedded(folder))
+        store = Store(redis, prefix, memory=memory, examples=examples, half_life=half_life, create=create)
+        stack.callback(store.close)
+        return Almanac(store, stack.pop_all())
+
+
+class Almanac:
+    """An open store. Threads may share it. Months are written YYYY-MM, and `as_of` leaves out every later post."""
+
+    def __init__(self, store: Store, resources: ExitStack) -> None:
+        self.store, self._resources = store, resources
+        self._learner, self._lists = Learner(store), ChainLists(store)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self._resources.__exit__(kind, error, trace)
+
+    def close(self) -> None:
+        self._resources.close()
+
+    @redis_errors()
+    def add(
+        self,
+        records: Iterable[Record | dict[str, Any]],
+        *,
+        workers: int = 1,
+        progress: Callable[[Summary], None] | None = None,
+        on_reject: Callable[[Rejected], None] | None = None,
+    ) -> Summary:
+        """Count posts, given as `Post`s or as their JSON fields. `refresh` then brings the chains up to date."""
+        from saijiki.agents.pool import count_all
+
+        summary = Summary(skipped=Counter())
+        for counted in count_all(self.store, _sift(records, summary, on_reject), workers):
+            summary.posts += counted.posts
+            summary.sentences += counted.sentences
+            summary.duplicates += counted.duplicates
+            if progress:
+                progress(summary)
+        summary.skipped = dict(summary.skipped)
+        return summary
+
+    @redis_errors()
+    def refresh(self) -> int:
+        """Rescore every candidate, and return the number of chains that appeared, changed or faded."""
+        return self._learner.refresh()
+
+    @redis_errors()
+    def refresh_if_due(self) -> bool:
+        """Refresh if something has changed and the last refresh is long enough ago. Call it often while posts arrive."""
+        return self._learner.refresh_if_due()
+
+    @redis_errors()
+    def chains(
+        self,
+        query: str | None = None,
+        *,
+        season: str | None = None,
+        as_of: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        min_probability: float | None = None,
+    ) -> Page[Chain]:
+        """Chains, best first. `query` is a word, its reading in kana, or an event in any spelling."""
+        entries, note = self._lists.search(query, season, _month(as_of), min_probability)
+        return Page(_all(Chain, entries[offset:][:limit]), len(entries), note)
+
+    @redis_errors()
+    def neighbours(self, event: str, *, as_of: str | None = None) -> tuple[list[Chain], list[Chain]]:
+        """The chains that lead to an event, and those that follow from it."""
+        before, after = self._lists.neighbours(event, _month(as_of))
+        return _all(Chain, before), _all(Chain, after)
+
+    @redis_errors()
+    def rising(self, *, as_of: str | None = None, limit: int = 10) -> list[Chain]:
+        """The chains that the last two months hold more of than usual."""
+        return _all(Chain, self._lists.rising(_month(as_of))[:limit])
+
+    @redis_errors()
+    def drift(self, start: str, end: str) -> list[Change]:
+        """How the chains as of `end` differ from those as of `start`."""
+        return _all(Change, self._lists.drift(parse_month(start), parse_month(end)))
+
+    @redis_errors()
+    def changes(self, after: str | None = None, *, block: float = 0, limit: int = 1000) -> list[tuple[str, Change]] | None:
+        """Announced changes with their positions: those after a position, or the newest. None if `after` is too old."""
+        found = changes.read(self.store, after, block, limit)
+        return None if found is None else [(position, _one(Change, change)) for position, change in found]
+
+    @redis_errors()
+    def event(self, text: str, *, as_of: str | None = None) -> EventCounts:
+        """One event's counts, under any spelling."""
+        from saijiki.event_counts import one_event
+
+        return one_event(self.store, text, _month(as_of))
+
+    @redis_errors()
+    def events(self, query: str | None = None, *, limit: int | None = None, offset: int = 0) -> Page[EventCounts]:
+        """Events, commonest first. A query, and a page among them, search the 30,000 commonest."""
+        from saijiki.event_counts import event_page
+
+        return event_page(self.store, self._lists, query, limit, offset)
+
+    @redis_errors()
+    def pair(self, first: str, then: str, *, as_of: str | None = None) -> Pair:
+        """One pair's evidence, and why it got its class."""
+        from saijiki.explanation import explain
+
+        return explain(self.store, self._lists, first, then, _month(as_of))
+
+    @redis_errors()
+    def questions(self, limit: int = 20) -> list[Question]:
+        """Unlabelled pairs whose labels would help most: in turn the most confident and the most uncertain."""
+        from saijiki.questions import questions
+
+        return questions(self.store, self._lists, limit)
+
+    def label(self, first: str, then: str, class_: str, *, kind: str = "chain") -> Label:
+        """Record a label. On return it decides the pair's class, and the model has learned it."""
+        label = Label(first, then, class_, kind)
+        self.add_labels([label])
+        return label
+
+    @redis_errors()
+    def add_labels(self, new: Iterable[Label]) -> int:
+        """Record all the labels, or none if one is bad."""
+        entries = [as_json(label) for label in new]
+        labels.record(self.store, entries)
+        self._learner.learn_labels()
+        return len(entries)
+
+    @redis_errors()
+    def unlabel(self, first: str, then: str, *, kind: str = "chain") -> bool:
+        """Take back the pair's latest label. False if it has none."""
+        undone = labels.undo(self.store, {"first": first, "then": then, "kind": kind})
+        self._learner.learn_labels()
+        return undone
+
+    @redis_errors()
+    def labels(self) -> list[Label]:
+        """The user's labels that stand, oldest first within each kind."""
+        log = labels.read(self.store)
+        kinds = sorted({entry["kind"] for entry in log}, reverse=True)
+        return _all(Label, [entry for kind in kinds for entry in labels.standing(log, kind).values()])
+
+    @redis_errors()
+    def learning(self, kind: str = "chain") -> Learning:
+        right = (published.read(self.store, f"{kind}:checkpoint") or {}).get("right", [])
+        curve = accuracy_curve(right)
+        return Learning(len(right), curve[-1] if curve else None, curve, accuracy_shifts(right))
+
+    @redis_errors()
+    def status(self) -> Status:
+        return status_of(self.store, self._lists)
+
+    @redis_errors()
+    def version(self) -> tuple[int, int]:
+        """The posts counted and the lists published so far. It is cheap, so poll it to notice a change."""
+        counters = self.store.counters()
+        return counters["posts"], counters["published"]
+
+
+def _sift(
+    records: Iterable[Record | dict[str, Any]], summary: Summary, on_reject: Callable[[Rejected], None] | None
+) -> Iterator[Post | Rejected]:
+    for number, record in enumerate(records, 1):
+        if isinstance(record, Post) and record.timestamp.tzinfo is None:
+            record = asdict(record)  # A date without a zone is Japan time.
+        if isinstance(record, dict):
+            try:
+                record = parse_post(record)
+            except SaijikiError as error:
+                record = Rejected(f"record {number}", str(error))
+        if isinstance(record, Skipped):
+            summary.skipped[record.reason] += 1
+            continue
+        if isinstance(record, Rejected):
+            summary.rejected += 1
+            if on_reject:
+                on_reject(record)
+        yield record
+
+
+def _month(text: str | None) -> int | None:
+    return None if text is None else parse_month(text)
+
+
+def _one(result: type[T], entry: dict[str, Any]) -> T:
+    return result(**{field.name: entry[field.name.rstrip("_")] for field in fields(result)})  # type: ignore[arg-type]
+
+
+def _all(result: type[T], entries: Iterable[dict[str, Any]]) -> list[T]:
+    return [_one(result, entry) for entry in entries]

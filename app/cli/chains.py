@@ -1,0 +1,80 @@
+"""saijiki chains, saijiki drift"""
+
+import click
+
+from saijiki.cli.options import (
+    MONTH,
+    PROBABILITY,
+    SEASON,
+    TEXT,
+    StoreOptions,
+    as_of_option,
+    format_option,
+    store_options,
+)
+from saijiki.cli.output import SCREENFUL, say, show
+from saijiki.results import Chain, as_json
+
+
+@click.command()
+@click.argument("query", type=TEXT, required=False)
+@click.option("--season", type=SEASON, help="Only chains of this class.")
+@as_of_option
+@click.option(
+    "--limit",
+    metavar="N",
+    type=click.IntRange(0),
+    help=f"At most this many.  [default: {SCREENFUL} in a table, otherwise all]",
+)
+@click.option("--min-probability", type=PROBABILITY, help="List the chains that are at least this likely.")
+@store_options
+@format_option
+def chains(
+    query: str | None,
+    season: str | None,
+    as_of: str | None,
+    limit: int | None,
+    min_probability: float | None,
+    store: StoreOptions,
+    format_: str,
+) -> None:
+    """List event chains, best first.
+
+    QUERY is a word or an event, in kanji or kana: 冷房, れいぼう, 冷房をつける.
+    """
+    if limit is None and format_ == "table":
+        limit = SCREENFUL
+    with store.open() as almanac:
+        page = almanac.chains(query, season=season, as_of=as_of, limit=limit, min_probability=min_probability)
+    show_chains(page.items, format_)
+    if format_ == "table" and page.total > len(page.items):
+        say(f"{page.total - len(page.items):,} more: add --limit {page.total} to see them all.")
+    say(page.note or (None if page.total else "No chain matches."))
+
+
+def show_chains(found: list[Chain], format_: str) -> None:
+    rows = [as_json(chain) for chain in found]
+    if format_ == "table":
+        for row in rows:
+            row["class"] = row["seasons"] if len(row["seasons"]) > 1 and row["class"] != "all-year" else row["class"]
+            row["note"] = [word for word in ("labelled", "lower_bounds") if row[word]]
+    columns = ["first", "then", "class", "probability", "posts", "sources", "years"]
+    show(rows, format_, [*columns, "note"] if any(row.get("note") for row in rows) else columns)
+
+
+@click.command()
+@click.option("--from", "start", type=MONTH, required=True, help="The earlier month.")
+@click.option("--to", "end", type=MONTH, required=True, help="The later month.")
+@store_options
+@format_option
+def drift(start: str, end: str, store: StoreOptions, format_: str) -> None:
+    """List the chains that appeared, faded or changed class.
+
+    It compares the chains as of one month with those as of another.
+    """
+    if start > end:
+        raise click.UsageError("--from is later than --to")
+    with store.open() as almanac:
+        changes = almanac.drift(start, end)
+    show(map(as_json, changes), format_, ("first", "then", "change", "before", "after", "probability"))
+    say(None if changes else f"No chain changed between {start} and {end}.")

@@ -1,0 +1,94 @@
+"""saijiki label"""
+
+import sys
+
+import click
+
+from saijiki.cli.options import TEXT, StoreOptions, format_option, store_options, typed
+from saijiki.cli.output import plural, say, show
+from saijiki.cli.progress import report_rejected
+from saijiki.models.errors import SaijikiError
+from saijiki.results import Label, as_json
+
+_FIELDS = ("first", "then", "class", "kind")
+
+
+@click.command()
+@click.argument("words", metavar="[FIRST THEN CLASS]", type=TEXT, nargs=-1)
+@click.option("--cause", is_flag=True, help="The pair is a cause and its effect, and CLASS is cause or none.")
+@click.option("--undo", is_flag=True, help="Take back your last label of the pair FIRST THEN.")
+@click.option("--file", metavar="FILE", help="Import labels: JSONL, CSV or xlsx with first, then and class.")
+@click.option("--export", is_flag=True, help="Print your labels, as JSONL unless --format says otherwise.")
+@store_options
+@format_option
+def label(
+    words: tuple[str, ...], cause: bool, undo: bool, file: str | None, export: bool, store: StoreOptions, format_: str
+) -> None:
+    """Teach the model: record a label, or answer its questions.
+
+    CLASS is spring, summer, autumn, winter, all-year or none. A label decides its pair's class at once, and the model
+    learns from it. With no arguments, it asks about the most useful pairs, one key each.
+    """
+    kind = "cause" if cause else "chain"
+    if sum(map(bool, (words or undo, file, export))) > 1:
+        raise click.UsageError("give a pair, --file or --export, not several")
+    if export:
+        with store.open() as almanac:
+            labels = [found for found in almanac.labels() if found.kind == "cause" or not cause]
+        show(map(as_json, labels), format_ if typed("format_") or format_ != "table" else "json", _FIELDS)
+    elif file:
+        _import(file, kind, store)
+    elif undo:
+        _undo(words, kind, store)
+    elif words or cause:
+        _record(words, kind, store, format_)
+    else:
+        from saijiki.cli.questions import ask
+
+        if not sys.stdin.isatty():
+            raise click.UsageError("asking needs a terminal: give FIRST THEN CLASS, or --file")
+        with store.open() as almanac:
+            ask(almanac)
+
+
+def _record(words: tuple[str, ...], kind: str, store: StoreOptions, format_: str) -> None:
+    from saijiki.label_files import label_class
+
+    if len(words) != 3:
+        raise click.UsageError("give FIRST THEN CLASS, such as: 汗をかく シャワーを浴びる summer")
+    try:
+        class_ = label_class(words[2], kind)
+    except SaijikiError as error:
+        raise click.BadParameter(str(error), param_hint="CLASS") from None
+    with store.open() as almanac:
+        recorded = almanac.label(words[0], words[1], class_, kind=kind)
+    say(f"Labelled {recorded.first} → {recorded.then} as {recorded.class_}.")
+    if format_ != "table":
+        show([as_json(recorded)], format_, _FIELDS)
+
+
+def _undo(words: tuple[str, ...], kind: str, store: StoreOptions) -> None:
+    if len(words) != 2:
+        raise click.UsageError("--undo takes FIRST THEN")
+    with store.open() as almanac:
+        if not almanac.unlabel(words[0], words[1], kind=kind):
+            raise SaijikiError(f"you have not labelled {words[0]} → {words[1]}")
+    say(f"Took back the label of {words[0]} → {words[1]}.")
+
+
+def _import(file: str, kind: str, store: StoreOptions) -> None:
+    from saijiki.label_files import read_labels
+
+    labels, rejected = [], 0
+    for record in read_labels(file, kind):
+        if isinstance(record, Label):
+            labels.append(record)
+        else:
+            rejected += 1
+            report_rejected(record)
+    if labels:
+        with store.open(create=True) as almanac:
+            almanac.add_labels(labels)
+    say(f"Imported {plural(len(labels), 'label')}; {rejected:,} rejected.")
+    if rejected:
+        sys.exit(1)

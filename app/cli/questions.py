@@ -1,0 +1,103 @@
+"""The keyboard loop of `saijiki label`."""
+
+import os
+import sys
+import termios
+import tty
+import unicodedata
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from saijiki.cli.evidence import show_examples
+from saijiki.cli.output import heading, plural, say
+from saijiki.models.seasons import CLASSES
+from saijiki.results import Question
+
+if TYPE_CHECKING:
+    from saijiki.almanac import Almanac
+
+_CLASS_KEYS = dict(zip("123450", CLASSES, strict=True))
+_ACTION_KEYS = {"y": "agree", "s": "skip", "u": "undo", "q": "quit"}
+_ALIASES = {"n": "0", "6": "0", " ": "s", "\x7f": "u", "\x04": "q"}
+_ROUND = 10  # Questions are chosen anew after this many, by the model that has learned the answers.
+
+
+def ask(almanac: "Almanac") -> None:
+    waiting: deque[Question] = deque()
+    answered: list[Question] = []
+    seen: set[tuple[str, str]] = set()
+    with _single_keys() as keys:
+        while True:
+            if not waiting:
+                offered = almanac.questions(limit=_ROUND + len(seen) - len(answered))
+                waiting.extend(question for question in offered if (question.first, question.then) not in seen)
+            if not waiting and not answered:
+                say("There is no pair left to ask about.")
+                break
+            _show(waiting[0] if waiting else None)
+            key = next(key for key in keys if waiting or key in "uq")
+            if key == "q":
+                break
+            if key == "u":
+                _undo(almanac, answered, waiting)
+                continue
+            question = waiting.popleft()
+            seen.add((question.first, question.then))
+            if key != "s":
+                class_ = question.class_ if key == "y" else _CLASS_KEYS[key]
+                almanac.label(question.first, question.then, class_)
+                answered.append(question)
+                click.echo(f"Labelled {class_}. {_accuracy(almanac)}")
+    say(f"Recorded {plural(len(answered), 'label')}.")
+
+
+def _undo(almanac: "Almanac", answered: list[Question], waiting: deque[Question]) -> None:
+    if not answered:
+        click.echo("Nothing to undo.")
+        return
+    question = answered.pop()
+    almanac.unlabel(question.first, question.then)
+    waiting.appendleft(question)
+    click.echo("Undone.")
+
+
+def _show(question: Question | None) -> None:
+    if question is None:
+        click.echo("\nThat was the last pair.  [u] undo  [q] quit")
+        return
+    heading(f"{question.first} → {question.then}")
+    click.echo(f"The model says {question.class_} ({question.probability:.2f}, {question.why}).")
+    show_examples(question.examples)
+    for keys in (_CLASS_KEYS, _ACTION_KEYS):
+        click.echo("  ".join(f"[{key}] {meaning}" for key, meaning in keys.items()))
+
+
+def _accuracy(almanac: "Almanac") -> str:
+    learning = almanac.learning()
+    if learning.accuracy is None:
+        return ""
+    return f"The model's accuracy before learning each: {learning.accuracy:.0%} over {plural(learning.labels, 'label')}."
+
+
+@contextmanager
+def _single_keys() -> Iterator[Iterator[str]]:
+    terminal = sys.stdin.fileno()
+    before = termios.tcgetattr(terminal)
+    tty.setcbreak(terminal, termios.TCSANOW)
+    try:
+        yield _keys(terminal)
+    finally:
+        termios.tcsetattr(terminal, termios.TCSAFLUSH, before)
+
+
+def _keys(terminal: int) -> Iterator[str]:
+    """The meaningful keys, full-width or not. An arrow or function key is an escape sequence, and means nothing."""
+    while pressed := os.read(terminal, 64):
+        for key in unicodedata.normalize("NFKC", pressed.partition(b"\x1b")[0].decode(errors="ignore")).lower():
+            if (key := _ALIASES.get(key, key)) in _CLASS_KEYS | _ACTION_KEYS:
+                yield key
+    yield "q"

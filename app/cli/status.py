@@ -1,0 +1,53 @@
+"""saijiki status"""
+
+import click
+
+from saijiki.cli.options import StoreOptions, format_option, store_options
+from saijiki.cli.output import heading, say, show, show_fields
+from saijiki.results import Learning, Status, as_json
+
+_REJECTIONS_SHOWN = 5
+
+
+@click.command()
+@store_options
+@format_option
+def status(store: StoreOptions, format_: str) -> None:
+    """Show what the store holds, its feeds, and Kafka's lag."""
+    with store.open() as almanac:
+        found, learning = almanac.status(), almanac.learning()
+    if format_ == "table":
+        _show_table(found, learning)
+    else:
+        show([{**as_json(found), "learning": as_json(learning)}], format_, ())
+    say(found.note)
+
+
+def _show_table(found: Status, learning: Learning) -> None:
+    show_fields(
+        {
+            "posts": found.posts,
+            "sentences": found.sentences,
+            "duplicates": found.duplicates,
+            "rejected": found.rejected,
+            "months": found.first_month and f"{found.first_month} to {found.last_month}",
+            "chains": found.chains,
+            "posts since refresh": found.posts_since_refresh or None,
+            "your labels": found.labels,
+            "accuracy on them": None if learning.accuracy is None else f"{learning.accuracy:.0%}",
+            "it shifted at label": learning.shifts,
+            "memory": f"{found.memory_bytes / 2**20:,.1f} of {found.memory_budget / 2**20:,.1f} MB",
+            "counts": "exact" if found.exact else "bounded: rare keys were evicted to stay within --memory",
+            "example sentences": found.examples,
+            "half-life": f"{found.half_life:g} years",
+        }
+    )
+    sections = {
+        "Kafka partitions": found.partitions,
+        "Feeds": found.feeds,
+        "Latest rejections": found.rejections[:_REJECTIONS_SHOWN],
+    }
+    for title, rows in sections.items():
+        if rows:
+            heading(title)
+            show(rows, "table", list(dict.fromkeys(name for row in rows for name in row)))

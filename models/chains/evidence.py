@@ -1,0 +1,119 @@
+"""Everything that a store's counts say about some pairs of events."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from saijiki.models.calendar import Calendar
+from saijiki.models.chains.seasonality import Seasonality
+from saijiki.models.chains.tables import MARKS
+from saijiki.models.chains.windows import Postings, Windows
+from saijiki.models.counts import Counts
+from saijiki.models.hashing import combine
+from saijiki.models.tally import Tally
+
+# A chain has faded when it has been absent for more than a round of seasons, and chance would rarely explain that.
+SILENT_MONTHS, SILENCE_BY_CHANCE = 14, 0.01
+
+
+def commonest_spellings(events: Counts) -> np.ndarray:
+    """For each event, a row that has its commonest spelling."""
+    rows, variant = events.tally.rows, events.tally.counted("variant")
+    _, spelling = np.unique(events.index << 32 | variant, return_inverse=True)
+    posts = np.bincount(spelling, events.weight).astype(np.int64)[spelling[: len(rows)]]
+    # Ties go by hash, so that the order of arrival cannot matter.
+    score = (posts + 1) * (rows["length"] > 0) << 32 | (rows["variant"] ^ rows["head"] ^ rows["lemma"])
+    best, chosen = np.zeros(events.size, np.int64), np.zeros(events.size, np.intp)
+    np.maximum.at(best, events.row_index, score)
+    winners = np.flatnonzero(score == best[events.row_index])
+    chosen[events.row_index[winners]] = winners
+    return chosen[:-1]
+
+
+class Evidence:
+    """The four tallies of a store, or the part of them that some pairs need."""
+
+    def __init__(self, events: Tally, nouns: Tally, verbs: Tally, pairs: Tally, calendar: Calendar, half_life: float) -> None:
+        self.events, self.nouns, self.verbs, self.pairs = map(Counts, (events, nouns, verbs, pairs))
+        self.calendar, self.half_life = calendar, half_life
+        self._spelt = commonest_spellings(self.events)
+        # One row for each event, with the positions of its noun and verb in their own tallies.
+        self.words = events.rows.take(self._spelt)
+        self.noun_of, self.verb_of = self.nouns.find(self.words["noun"]), self.verbs.find(self.words["verb"])
+        self._seasonality: dict[str, Seasonality] = {}
+
+    def texts(self, events: np.ndarray) -> list[str]:
+        return [text.decode() for text in self.events.tally.texts(self._spelt[events])]
+
+    def seasonality(self, table: str) -> Seasonality:
+        if table not in self._seasonality:
+            self._seasonality[table] = Seasonality.of(getattr(self, table), self.calendar, self.half_life)
+        return self._seasonality[table]
+
+    def candidates(self) -> "Pairs":
+        """Every pair that a cue has linked, and whose events the store still holds."""
+        rows = self.pairs.tally.rows
+        any_row = np.zeros(len(self.pairs.keys), np.intp)
+        any_row[self.pairs.row_index] = np.arange(len(rows))
+        return self.select(rows["first"][any_row], rows["then"][any_row])
+
+    def select(self, first_keys: np.ndarray, then_keys: np.ndarray) -> "Pairs":
+        """These pairs, linked or not, less those with an event that the store does not hold."""
+        first, then = self.events.find(first_keys), self.events.find(then_keys)
+        known = np.maximum(first, then) < len(self.events.keys)
+        first_keys, then_keys = first_keys[known], then_keys[known]
+        keys = combine(first_keys, then_keys)
+        reverse = self.pairs.find(combine(then_keys, first_keys))
+        return Pairs(self, keys, first[known], then[known], self.pairs.find(keys), reverse)
+
+    @cached_property
+    def postings(self) -> Postings:
+        return Postings(self.events)
+
+    @cached_property
+    def marks(self) -> np.ndarray:
+        """[mark, pair]: the posts that link a pair with each of MARKS."""
+        variant = self.pairs.tally.counted("variant")
+        return np.array([self.pairs.total(variant >> bit & 1) for bit in range(len(MARKS))], np.float32)
+
+    @cached_property
+    def voices(self) -> np.ndarray:
+        """Independent reports of each pair: neither one author's habit nor copied text counts twice."""
+        return np.minimum(self.pairs.sources, self.pairs.distinct(self.pairs.tally.rows["phrase"]))
+
+    @cached_property
+    def faded(self) -> np.ndarray:
+        """True for the pairs that, at their former rate, should have been seen again by now."""
+        (first, last), until = self.pairs.span, self.calendar.posts_until
+        active = until(last) - until(np.minimum(first - 1, last - 12))
+        sightings = self.pairs.distinct(combine(self.pairs.tally.rows["source"], self.pairs.tally.rows["month"]))
+        chance = (active / np.maximum(active + self.calendar.total - until(last), 1)) ** np.maximum(sightings - 2, 0)
+        silent = (self.calendar.now or 0) - last > SILENT_MONTHS
+        return silent & (chance < SILENCE_BY_CHANCE)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Some pairs, as positions in the evidence: of their events, of themselves and of their reverses."""
+
+    evidence: Evidence
+    keys: np.ndarray
+    first: np.ndarray
+    then: np.ndarray
+    pair: np.ndarray
+    reverse: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Pairs":
+        columns = (self.keys, self.first, self.then, self.pair, self.reverse)
+        part = Pairs(self.evidence, *(column[rows] for column in columns))
+        if "windows" in vars(self):
+            vars(part)["windows"] = Windows(*(column[rows] for column in vars(self.windows).values()))
+        return part
+
+    @cached_property
+    def windows(self) -> Windows:
+        return self.evidence.postings.windows(self.first, self.then)

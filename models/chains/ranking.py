@@ -1,0 +1,103 @@
+"""From scored pairs to a list of chains."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from saijiki.models.chains.classifier import Classifier, probabilities
+from saijiki.models.chains.evidence import Pairs
+from saijiki.models.chains.listing import Entry, best_first, event_keys, pair_id
+from saijiki.models.hashing import combine
+from saijiki.models.online import Model
+from saijiki.models.seasons import CLASSES, SEASONS, format_month
+
+# How often a second, blind judge agrees with a shipped label (docs/chains.md). A user's own label is certain.
+SHIPPED_LABEL_PROBABILITY = 0.85
+# A chain also holds in another season whose probability is at least this part of its main one's.
+ALSO_IN_SEASON = 0.6
+RECENT_MONTHS = 2
+ALL_YEAR, NONE = CLASSES.index("all-year"), CLASSES.index("none")
+
+
+def ids_of(pairs: Pairs) -> list[str]:
+    keys = pairs.evidence.events.keys
+    return list(map(pair_id, keys[pairs.first].tolist(), keys[pairs.then].tolist()))
+
+
+def split_ids(ids: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    keys = np.array([event_keys(id_) for id_ in ids], np.uint64).reshape(-1, 2)
+    return keys[:, 0], keys[:, 1]
+
+
+def rank(
+    classifier: Classifier, model: Model, pairs: Pairs, shipped: Mapping[str, str], users: Mapping[str, str], floor: float, limit: int
+) -> list[Entry]:
+    """The linked pairs whose best class has at least the probability `floor`, best first. Labels outrank the model."""
+    if pairs.evidence.calendar.missing_seasons:
+        shipped = {id_: label for id_, label in shipped.items() if label not in SEASONS}
+    by_user = _labels_of(pairs, users)
+    label = np.where(by_user >= 0, by_user, _labels_of(pairs, shipped))
+    is_chain = classifier.is_chain(model, pairs)
+    linked = pairs.evidence.pairs.posts[pairs.pair] > 0
+    hopeful = np.flatnonzero(linked & np.where(label >= 0, label != NONE, is_chain >= floor))
+    pairs, label, by_user = pairs[hopeful], label[hopeful], by_user[hopeful]
+
+    belongs, allowed = classifier.belongs(model, pairs)
+    classes = probabilities(is_chain[hopeful], belongs, allowed)[:, :NONE]
+    best = np.where(label >= 0, label, classes.argmax(1))
+    probability = classes[np.arange(len(best)), best]
+    probability = np.where(label >= 0, np.maximum(probability, SHIPPED_LABEL_PROBABILITY), probability)
+    probability = np.where(by_user >= 0, 1, probability).round(4)
+    kept = np.lexsort((pairs.keys, -probability))[: min(limit, np.count_nonzero(probability >= floor))]
+    return best_first(_entries(pairs[kept], best[kept], probability[kept], (belongs * allowed)[kept], label[kept] >= 0))
+
+
+def _labels_of(pairs: Pairs, labels: Mapping[str, str]) -> np.ndarray:
+    """Each pair's label as an index into CLASSES, or -1."""
+    classes = dict(zip(combine(*split_ids(list(labels))).tolist(), labels.values(), strict=True))
+    found = np.full(len(pairs), -1)
+    rows = np.flatnonzero(np.isin(pairs.keys, np.array(list(classes), np.uint64)))
+    found[rows] = [CLASSES.index(classes[key]) for key in pairs.keys[rows].tolist()]
+    return found
+
+
+def _entries(pairs: Pairs, best: np.ndarray, probability: np.ndarray, belongs: np.ndarray, labelled: np.ndarray) -> list[Entry]:
+    evidence, counts = pairs.evidence, pairs.evidence.pairs
+    own_season = counts.seasons[pairs.pair].argmax(1)
+    columns = {
+        "probability": probability,
+        "posts": counts.posts[pairs.pair],
+        "sources": counts.sources[pairs.pair],
+        "years": counts.years[pairs.pair],
+        "labelled": labelled,
+        "lower_bounds": counts.lower_bounds[pairs.pair],
+        "readmitted": counts.errors[pairs.pair, own_season] > 0,
+        "faded": evidence.faded[pairs.pair],
+        "rise": _rise(pairs).round(2),
+    }
+    lists = {name: column.tolist() for name, column in columns.items()} | {
+        "id": ids_of(pairs),
+        "first": evidence.texts(pairs.first),
+        "then": evidence.texts(pairs.then),
+        "class": [CLASSES[index] for index in best.tolist()],
+        "seasons": list(map(_seasons, best.tolist(), belongs.tolist())),
+        "first_month": list(map(format_month, counts.span[0][pairs.pair].tolist())),
+        "last_month": list(map(format_month, counts.span[1][pairs.pair].tolist())),
+    }
+    return [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=True)]
+
+
+def _seasons(best: int, belongs: list[float]) -> list[str]:
+    if best == ALL_YEAR:
+        return list(SEASONS)
+    bar = max(0.3, ALSO_IN_SEASON * belongs[best])
+    return [SEASONS[best], *(season for s, season in enumerate(SEASONS) if s != best and belongs[s] >= bar)]
+
+
+def _rise(pairs: Pairs) -> np.ndarray:
+    """How many standard deviations a pair's posts of the latest months stand above its usual rate."""
+    counts, calendar = pairs.evidence.pairs, pairs.evidence.calendar
+    since = (calendar.now or 0) - RECENT_MONTHS
+    recent = counts.total(counts.month > since)[pairs.pair]
+    expected = counts.posts[pairs.pair] * (1 - calendar.posts_until(np.array(since)) / max(calendar.total, 1))
+    return (recent - expected) / np.sqrt(expected + 1)

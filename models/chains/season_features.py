@@ -1,0 +1,97 @@
+"""Features for the question "does this chain belong to this season?", asked of each season with the same weights."""
+
+import numpy as np
+
+from saijiki.models.chains.chain_features import capped
+from saijiki.models.chains.evidence import Evidence, Pairs
+from saijiki.models.chains.lexicon import Meanings, lexicon
+from saijiki.models.online import Features
+from saijiki.models.seasons import SEASONS
+
+# How many witnesses the shipped prior is worth, and how far a season word tilts it.
+PRIOR_WITNESSES, PRIOR_TILT = 6.0, 8.0
+
+
+def _lift(shares: np.ndarray) -> np.ndarray:
+    return np.log(np.clip(shares * len(SEASONS), 0.2, None))
+
+
+class EventSeasons:
+    """[event, season] arrays that back off from an event's own counts to its noun's, and from there to the prior."""
+
+    def __init__(self, evidence: Evidence, meanings: Meanings, events: np.ndarray) -> None:
+        self.event = evidence.seasonality("events")[events]
+        self.noun = evidence.seasonality("nouns")[evidence.noun_of[events]]
+        self.verb = evidence.seasonality("verbs")[evidence.verb_of[events]]
+        words = np.maximum(meanings.noun_seasons[events], meanings.verb_seasons[events])
+        self.prior = (1 + PRIOR_TILT * words**2) / (1 + PRIOR_TILT * words**2).sum(1, keepdims=True)
+        self.shares = self.event.shares(self.noun.shares(self.prior, PRIOR_WITNESSES), PRIOR_WITNESSES)
+        # The prior speaks only until the store has seen the event often and contradicted it.
+        doubt = capped(self.event.observed.sum(1, keepdims=True), 2 * PRIOR_WITNESSES)
+        belief = 1 - doubt * np.clip(1 - _lift(self.event.shares()) / _lift(np.float32(0.4)), 0, 1)
+        self.word = words * belief
+        self.leaning = lexicon().leanings[meanings.noun[events]] / np.float32(255) * belief
+
+    def numbers(self) -> dict[str, np.ndarray]:
+        return {
+            "season word (shipped prior)": self.word,
+            "sure season word (shipped prior)": np.maximum(2 * self.word - 1, 0),
+            "word of another season (shipped prior)": self.word.max(1, keepdims=True) - self.word,
+            "like a season word (shipped prior)": np.sqrt(self.leaning),
+            "rate, backed off to noun and prior": _lift(self.shares),
+            "event's rate": _lift(self.event.shares()),
+            "event's rate, over several years": _lift(self.event.shares()) * self._recurs(self.event.years),
+            "noun's rate": _lift(self.noun.shares(strength=8)),
+            "noun's rate, over several years": _lift(self.noun.shares(strength=8)) * self._recurs(self.noun.years),
+            "noun's share of years": _lift((self.noun.years + 1) / (self.noun.years + 1).sum(1, keepdims=True)),
+            "verb's rate": _lift(self.verb.shares(strength=12)),
+        }
+
+    @staticmethod
+    def _recurs(years: np.ndarray) -> np.ndarray:
+        return capped(np.maximum(years - 1, 0), 1)
+
+
+class SeasonFeatures:
+    """Rows are pair * 4 + season."""
+
+    def __init__(self, pairs: Pairs, meanings: Meanings) -> None:
+        self.pairs = pairs
+        self.first, self.then = (EventSeasons(pairs.evidence, meanings, side) for side in (pairs.first, pairs.then))
+        self.pair = pairs.evidence.seasonality("pairs")[pairs.pair]
+
+    def features(self) -> Features:
+        first, then, pair = self.first.numbers(), self.then.numbers(), self.pair
+        several = capped(np.maximum(self.pairs.evidence.voices[self.pairs.pair] - 1, 0))[:, np.newaxis]
+        numbers = {
+            **{f"stronger event: {name}": np.maximum(first[name], then[name]) for name in first},
+            **{f"weaker event: {name}": np.minimum(first[name], then[name]) for name in first},
+            "second event: season word (shipped prior)": self.then.word,
+            "second event: rate": _lift(self.then.shares),
+            "pair seen in the season": pair.observed > 0,
+            "pair's rate": _lift(pair.shares()),
+            "pair's rate, over several sources": _lift(pair.shares()) * several,
+            "pair's rate, over several years": _lift(pair.shares()) * capped(np.maximum(pair.years - 1, 0), 1),
+        }
+        words = self.pairs.evidence.words
+        slots = {
+            f"{side} {slot}": np.repeat(words[column][events], len(SEASONS))
+            for side, events in (("first", self.pairs.first), ("second", self.pairs.then))
+            for slot, column in (("noun", "head"), ("verb", "lemma"))
+        }
+        return Features.of({name: values.ravel() for name, values in numbers.items()}, slots)
+
+    def allowed(self) -> np.ndarray:
+        """[pair, season]. News of one year is no season: it takes a season word, or a rise that came back."""
+        if self.pairs.evidence.calendar.missing_seasons:
+            return np.zeros(self.pair.years.shape, bool)
+        sides = (self.first, self.then)
+        recurring = [(counts.years > 1) & (counts.shares() > 0.3) for side in sides for counts in (side.event, side.noun)]
+        return np.any([*recurring, self.pair.years > 1, *(side.word > 0 for side in sides)], 0)
+
+    def explained(self) -> dict[str, np.ndarray]:
+        """[pair, season] shares for each kind of evidence, the store's apart from the shipped prior."""
+        shares = {"pair": self.pair.shares()}
+        for name, side in (("first", self.first), ("then", self.then)):
+            shares |= {f"{name} event": side.event.shares(), f"{name} noun": side.noun.shares(), f"{name} prior": side.prior}
+        return shares

@@ -1,0 +1,82 @@
+"""How a key's use varies with the season, counted over distinct sources and years."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from saijiki.models.calendar import Calendar, quarter_of
+from saijiki.models.counts import Counts
+from saijiki.models.hashing import combine
+from saijiki.models.tally import run_starts
+
+# A source that repeats itself in one season of one year counts as its number of rows to this power.
+REPEAT_POWER = 0.25
+# Old evidence only gives way to new: it ages by a year at most for every so many newer witnesses.
+WITNESSES_A_YEAR = 3
+
+
+@dataclass(frozen=True)
+class Seasonality:
+    """Arrays of [key, season]. A witness is one source using the key in one season of one year.
+
+    `expected` is where the witnesses would fall if they followed the volume of text in their own years.
+    """
+
+    observed: np.ndarray
+    expected: np.ndarray
+    years: np.ndarray
+
+    @classmethod
+    def of(cls, counts: Counts, calendar: Calendar, half_life: float) -> "Seasonality":
+        index, quarter, witnesses = _witnesses(counts)
+        weighted = witnesses * _recency(index, quarter, witnesses, counts.size, half_life)
+        cells, shape = index * 4 + quarter % 4, (counts.size, 4)
+        observed = np.bincount(cells, weighted, counts.size * 4).reshape(shape)
+        shares = calendar.year_shares.take(quarter // 4, 0, mode="clip")
+        expected = np.stack([np.bincount(index, weighted * share, counts.size) for share in shares.T], 1)
+        if counts.tally.floors.any():
+            # Eviction must never look like seasonality, so take the flattest reading that the errors allow.
+            peak = (observed / np.maximum(expected, 1e-6)).max(1, keepdims=True)
+            observed += np.clip(peak * expected - observed, 0, counts.errors)
+            expected *= observed.sum(1, keepdims=True) / np.maximum(expected.sum(1, keepdims=True), 1e-6)
+        years = np.bincount(cells, minlength=counts.size * 4).reshape(shape)
+        return cls(observed.astype(np.float32), expected.astype(np.float32), years.astype(np.float32))
+
+    def __getitem__(self, keys: np.ndarray) -> "Seasonality":
+        return Seasonality(self.observed[keys], self.expected[keys], self.years[keys])
+
+    def shares(self, prior: np.ndarray | float = 0.25, strength: float = 4.0) -> np.ndarray:
+        """Each season's share of the rate, shrunk towards `prior` as if that were `strength` witnesses."""
+        rates = (self.observed + strength * prior) / (self.expected + strength / 4)
+        return rates / rates.sum(1, keepdims=True)
+
+    def surprise(self) -> np.ndarray:
+        """How many standard deviations each season lies above its expected count."""
+        return (self.observed - self.expected) / np.sqrt(0.75 * self.expected + 1)
+
+
+def _witnesses(counts: Counts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The key, the quarter and the weight of its witnesses, for each quarter in which a key was seen, in order."""
+    rows = len(counts.tally.rows)
+    cells = counts.index << 14 | quarter_of(counts.month)
+    sources = (combine(counts.tally.rows["source"], 0) >> np.uint64(43)).astype(np.int64)
+    packed = np.sort(cells[:rows] << 21 | sources)
+    starts = np.flatnonzero(run_starts(packed >> 21))
+    distinct = np.add.reduceat(run_starts(packed), starts, dtype=np.int64)
+    witnesses = distinct * (np.diff(starts, append=rows) / distinct) ** REPEAT_POWER
+    found = packed[starts] >> 21
+    if len(cells) > rows:  # Folded counts have lost their sources, so each of their posts is a witness.
+        found, inverse = np.unique(np.append(found, cells[rows:]), return_inverse=True)
+        witnesses = np.bincount(inverse, np.append(witnesses, counts.weight[rows:]))
+    return found >> 14, found & (1 << 14) - 1, witnesses
+
+
+def _recency(index: np.ndarray, quarter: np.ndarray, witnesses: np.ndarray, size: int, half_life: float) -> np.ndarray:
+    """A weight for each quarter. It is the same through a year, or the latest season would always look busiest."""
+    new_year = run_starts(index, quarter // 4)
+    year_of = np.cumsum(new_year) - 1
+    key, year, so_far = index[new_year], quarter[new_year] // 4, np.cumsum(np.bincount(year_of, witnesses))
+    latest = np.zeros(size, np.intp)
+    latest[key] = np.arange(len(key))
+    age = np.minimum(year[latest[key]] - year, (so_far[latest[key]] - so_far) / WITNESSES_A_YEAR)
+    return np.exp2(-age / half_life)[year_of]
