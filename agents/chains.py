@@ -36,14 +36,18 @@ def event_key(text: str) -> int:
 class ChainStudy:
     """The evidence up to the month `as_of`, about every candidate or only about `ids`."""
 
-    def __init__(self, store: Store, ids: Sequence[str] | None = None, as_of: int | None = None, examples: bool = False) -> None:
+    def __init__(
+        self, store: Store, ids: Sequence[str] | None = None, as_of: int | None = None, examples: bool = False
+    ) -> None:
         self._limit = min(MOST_ENTRIES, int(store.settings.memory * LIST_SHARE / ENTRY_BYTES))
         self._ids = None if ids is None else split_ids(list(ids))
         some = self._ids
         # Pairs come first: while others write, the later tables then hold at least what the pairs refer to.
         pairs = load(store, PAIRS, some and np.append(combine(*some), combine(*some[::-1])), text=examples)
         events = load(store, EVENTS, some and np.append(*some), text=True)
-        nouns, verbs = (load(store, table, some and events.rows[word]) for table, word in ((NOUNS, "noun"), (VERBS, "verb")))
+        nouns, verbs = (
+            load(store, table, some and events.rows[word]) for table, word in ((NOUNS, "noun"), (VERBS, "verb"))
+        )
         tallies = (tally.until(as_of) for tally in (events, nouns, verbs, pairs))
         self.evidence = Evidence(*tallies, calendar=Calendar(store.totals("posts"), as_of), half_life=store.half_life())
 

@@ -18,7 +18,16 @@ from saijiki.streams.store.store import Store
 
 # Between refreshes the learner rests for this many times as long as one takes: less after a big change than a small.
 REST_AFTER_MUCH, REST_AFTER_LITTLE, MUCH = 3, 20, 0.01
-NEVER = {"posts": -1, "labels": 0, "learned": 0, "month": None, "recipe": None, "finished": 0, "seconds": 0, "changes": 0}
+NEVER = {
+    "posts": -1,
+    "labels": 0,
+    "learned": 0,
+    "month": None,
+    "recipe": None,
+    "finished": 0,
+    "seconds": 0,
+    "changes": 0,
+}
 
 
 def state(store: Store) -> dict[str, Any]:
@@ -57,7 +66,9 @@ class Learner:
         wanted, changes = self._now(), state(self._store)["changes"]
 
         def done(last: dict[str, Any]) -> bool:
-            return last["recipe"] == wanted["recipe"] and all(last[name] >= wanted[name] for name in ("posts", "labels"))
+            return last["recipe"] == wanted["recipe"] and all(
+                last[name] >= wanted[name] for name in ("posts", "labels")
+            )
 
         self._until(done, self._refresh, lambda: self._store.notes("tuning").put("wanted", wanted))
         return state(self._store)["changes"] - changes
@@ -75,7 +86,9 @@ class Learner:
         if all(last[name] == value for name, value in now.items()):
             return False
         wanted = self._store.notes("tuning").get("wanted") or NEVER
-        if last["recipe"] != now["recipe"] or any(last[name] < wanted[name] <= now[name] for name in ("posts", "labels")):
+        if last["recipe"] != now["recipe"] or any(
+            last[name] < wanted[name] <= now[name] for name in ("posts", "labels")
+        ):
             return True
         much = abs(now["posts"] - last["posts"]) >= MUCH * last["posts"] or now["month"] != last["month"]
         return abs(time.time() - last["finished"]) >= last["seconds"] * (REST_AFTER_MUCH if much else REST_AFTER_LITTLE)
@@ -131,11 +144,15 @@ class Learner:
                 documents |= self._teach(subject, study, log, ids, _checkpoint(self._store, subject))
                 relabelled = set(ids)
                 others = [entry for entry in old["entries"] if entry["id"] not in relabelled]
-                documents[subject.kind] = old | {"entries": subject.ordered(others + documents[subject.kind]["entries"])}
+                documents[subject.kind] = old | {
+                    "entries": subject.ordered(others + documents[subject.kind]["entries"])
+                }
                 changes += announce(self._store, None, documents, last["month"]) if subject.kind == "chain" else []
         self._publish(documents, changes, {"learned": len(log)})
 
-    def _teach(self, subject: Subject, study: Study, log: Sequence[labels.Entry], ids: list[str], start: Checkpoint) -> dict[str, Any]:
+    def _teach(
+        self, subject: Subject, study: Study, log: Sequence[labels.Entry], ids: list[str], start: Checkpoint
+    ) -> dict[str, Any]:
         """The subject's documents. A label's features are kept, so that it goes on teaching after its pair is evicted."""
         classes = labels.classes(log, subject.kind)
         frozen = (published.read(self._store, f"{subject.kind}:frozen") or {}) | study.freeze(ids)

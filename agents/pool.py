@@ -40,7 +40,9 @@ def count_all(store: Store, records: Iterable[Post | Rejected], workers: int) ->
     try:
         yield from _in_pool(pool, store, chain(opening, batches), 2 * workers)
     except BrokenProcessPool as error:
-        raise SaijikiError("a worker process died, perhaps short of memory: run the same command again to go on") from error
+        raise SaijikiError(
+            "a worker process died, perhaps short of memory: run the same command again to go on"
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -40,7 +40,9 @@ class Steps:
         topic, where = start.topic, _where(start.topic.name, start.partition, start.offset)
         rejected = []
         if lost := range(start.offset, held.start):
-            cause = f"retention deleted {len(lost):,} messages (offsets {lost[0]} to {lost[-1]}) before they were counted"
+            cause = (
+                f"retention deleted {len(lost):,} messages (offsets {lost[0]} to {lost[-1]}) before they were counted"
+            )
             log.error("DATA LOST at %s: %s. Publish the archives again; repeats count once", where, cause)
             self.producer.deliver(REJECTED, [notice(topic, start.partition, start.offset, cause)])
             lag.record_loss(self.store, topic.place(start.partition), lost)

@@ -61,7 +61,9 @@ class Almanac:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         self._resources.__exit__(kind, error, trace)
 
     def close(self) -> None:
@@ -131,7 +133,9 @@ class Almanac:
         return _all(Change, self._lists.drift(parse_month(start), parse_month(end)))
 
     @redis_errors()
-    def changes(self, after: str | None = None, *, block: float = 0, limit: int = 1000) -> list[tuple[str, Change]] | None:
+    def changes(
+        self, after: str | None = None, *, block: float = 0, limit: int = 1000
+    ) -> list[tuple[str, Change]] | None:
         """Announced changes with their positions: those after a position, or the newest. None if `after` is too old."""
         found = changes.read(self.store, after, block, limit)
         return None if found is None else [(position, _one(Change, change)) for position, change in found]

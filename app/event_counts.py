@@ -26,7 +26,9 @@ def one_event(store: Store, text: str, as_of: int | None) -> EventCounts:
         return next(_described(counts, [0], Calendar(store.totals("posts"), as_of)))
     floors = counts.tally.floors
     error = int(floors[shard_of(key, len(floors))].sum())
-    return EventCounts(text, error, error, {}, dict.fromkeys(SEASONS, 0), {}, dict.fromkeys(SEASONS, 0.0), 0, 0, {}, error > 0)
+    return EventCounts(
+        text, error, error, {}, dict.fromkeys(SEASONS, 0), {}, dict.fromkeys(SEASONS, 0.0), 0, 0, {}, error > 0
+    )
 
 
 def event_page(store: Store, lists: ChainLists, query: str | None, limit: int | None, offset: int) -> Page[EventCounts]:
@@ -67,7 +69,9 @@ def _described(counts: Counts, events: Sequence[int], calendar: Calendar) -> Ite
             months={format_month(month): by_month[month] for month in sorted(by_month)},
             seasons=dict(zip(SEASONS, seasons.tolist(), strict=True)),
             rates={format_month(m): round(1000 * by_month[m] / calendar.posts.get(m, 1), 3) for m in sorted(by_month)},
-            season_rates=dict(zip(SEASONS, (1000 * seasons / np.maximum(calendar.seasons, 1)).round(3).tolist(), strict=True)),
+            season_rates=dict(
+                zip(SEASONS, (1000 * seasons / np.maximum(calendar.seasons, 1)).round(3).tolist(), strict=True)
+            ),
             sources=int(counts.sources[event]),
             years=int(counts.years[event]),
             spellings={text: n for text, n in sorted(spellings.items(), key=lambda s: (-s[1], s[0])) if text and n},

@@ -42,12 +42,19 @@ def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int |
     return Pair(
         *evidence.texts(np.append(pairs.first, pairs.then)),
         class_=class_,
-        probability=entry["probability"] if entry and class_ != "none" else 1.0 if id_ in users else round(classes[-1], 4),
+        probability=entry["probability"]
+        if entry and class_ != "none"
+        else 1.0
+        if id_ in users
+        else round(classes[-1], 4),
         listed=listed,
         verdict=_verdict(pairs, entry, label, origin),
         label=label,
         label_origin=origin,
-        seasonality={name: _named(SEASONS, shares[0]) for name, shares in study.classifier.season_features(pairs).explained().items()},
+        seasonality={
+            name: _named(SEASONS, shares[0])
+            for name, shares in study.classifier.season_features(pairs).explained().items()
+        },
         features=_named(paper.NAMES, paper.features(pairs, np.array(largest))[0], 6),
         probabilities=_named(CLASSES, classes, 6),
         reasons=_reasons(study, model, int(belongs.argmax())),
@@ -59,7 +66,9 @@ def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int |
 def _counts(pairs: Pairs) -> dict[str, Any]:
     evidence, counts, [pair], windows = pairs.evidence, pairs.evidence.pairs, pairs.pair, pairs.windows
     months, error = counts.months(pair), int(counts.errors[pair].sum())
-    posts, texts = (np.bincount([m % 12 for m in part], list(part.values()), 12) for part in (months, evidence.calendar.posts))
+    posts, texts = (
+        np.bincount([m % 12 for m in part], list(part.values()), 12) for part in (months, evidence.calendar.posts)
+    )
     return {
         "posts": int(counts.posts[pair]) + error,
         "error": error,
@@ -100,7 +109,9 @@ def _verdict(pairs: Pairs, entry: Entry | None, label: str | None, origin: str |
         return f"Listed as {entry['class']}, by {labeller if entry['labelled'] else 'the model'}."
     if pairs.evidence.calendar.missing_seasons and entry["probability"] < LISTED:
         return f"Not listed: no class reaches {LISTED}, and the store has too few months to compare seasons."
-    return f"Not listed: its likeliest class, {entry['class']}, has {entry['probability']:.2f}, which is below {LISTED}."
+    return (
+        f"Not listed: its likeliest class, {entry['class']}, has {entry['probability']:.2f}, which is below {LISTED}."
+    )
 
 
 def _named(names: tuple[str, ...], values: np.ndarray, digits: int = 4) -> dict[str, Any]:

@@ -19,7 +19,9 @@ from saijiki.streams.store.store import Store
 
 def questions(store: Store, lists: ChainLists, limit: int) -> list[Question]:
     labelled = labels.classes(labels.read(store), "chain")
-    chosen = choose([e for e in lists.document(None)["entries"] if not e["labelled"] and e["id"] not in labelled], limit)
+    chosen = choose(
+        [e for e in lists.document(None)["entries"] if not e["labelled"] and e["id"] not in labelled], limit
+    )
     keys = combine(*split_ids([entry["id"] for entry, _ in chosen]))
     pairs = load(store, PAIRS, keys, text=True)
     return [

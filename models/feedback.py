@@ -53,7 +53,11 @@ def learn(teacher: Teacher, start: Checkpoint, labels: Sequence[tuple[str, str, 
             model[question].learn([(features, truth)])
             touched[question].update(features)
     moved = {
-        question: {name: [model[question].weights[name], model[question].squares[name]] for name in sorted(names) if name in model[question].squares}
+        question: {
+            name: [model[question].weights[name], model[question].squares[name]]
+            for name in sorted(names)
+            if name in model[question].squares
+        }
         for question, names in touched.items()
     }
     return Checkpoint(wanted, right, moved)

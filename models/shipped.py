@@ -30,11 +30,15 @@ class Shipped:
 
     @cached_property
     def frozen(self) -> list[dict[str, Any]]:
-        return [orjson.loads(line) for line in gzip.decompress((self._folder / "frozen.jsonl.gz").read_bytes()).splitlines()]
+        return [
+            orjson.loads(line) for line in gzip.decompress((self._folder / "frozen.jsonl.gz").read_bytes()).splitlines()
+        ]
 
     @cached_property
     def fingerprint(self) -> str:
-        return xxhash.xxh3_64_hexdigest(b"".join((self._folder / name).read_bytes() for name in ("model.json.gz", "labels.tsv")))
+        return xxhash.xxh3_64_hexdigest(
+            b"".join((self._folder / name).read_bytes() for name in ("model.json.gz", "labels.tsv"))
+        )
 
     @cached_property
     def _states(self) -> dict[str, Any]:

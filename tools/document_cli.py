@@ -46,7 +46,14 @@ def _shared_groups() -> dict[str, list[str]]:
 
 def _section(command: click.Command, groups: dict[str, list[str]]) -> Iterator[str]:
     usage = " ".join(["saijiki", command.name or "", *command.collect_usage_pieces(click.Context(command))[1:]])
-    yield from ("", f"## {command.name}", "", f"`{usage}`", "", inspect.cleandoc(command.help or "").replace("\b\n", ""))
+    yield from (
+        "",
+        f"## {command.name}",
+        "",
+        f"`{usage}`",
+        "",
+        inspect.cleandoc(command.help or "").replace("\b\n", ""),
+    )
     own, links = _rows(command), []
     for title, group in groups.items():
         if set(group) <= set(own):

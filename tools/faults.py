@@ -1,6 +1,6 @@
 """Break a running pipeline at random, and check that its counts still equal those of a plain replay.
 
-    python tools/faults.py PATH... [--posts 100000] [--faults 56] [--seed 1]
+python tools/faults.py PATH... [--posts 100000] [--faults 56] [--seed 1]
 """
 
 import argparse

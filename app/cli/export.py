@@ -42,7 +42,9 @@ def export(what: str, output: str | None, format_: str | None, store: StoreOptio
     """
     path = None if output in (None, "-") else Path(output or "").expanduser()
     format_ = _format(format_, path)
-    for name in {"chains": (), "causes": ("season", "min_probability")}.get(what, ("season", "min_probability", "as_of")):
+    for name in {"chains": (), "causes": ("season", "min_probability")}.get(
+        what, ("season", "min_probability", "as_of")
+    ):
         filters.pop(name)
         if typed(name):
             raise click.UsageError(f"--{name.replace('_', '-')} does not apply to {what}")

@@ -80,7 +80,9 @@ def _accuracy(almanac: "Almanac") -> str:
     learning = almanac.learning()
     if learning.accuracy is None:
         return ""
-    return f"The model's accuracy before learning each: {learning.accuracy:.0%} over {plural(learning.labels, 'label')}."
+    return (
+        f"The model's accuracy before learning each: {learning.accuracy:.0%} over {plural(learning.labels, 'label')}."
+    )
 
 
 @contextmanager

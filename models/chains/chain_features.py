@@ -12,7 +12,16 @@ from saijiki.models.japanese.extraction import CUES, PARTICLES, Trait
 from saijiki.models.online import Features
 
 # Traits that are the same wherever an event occurs, and those that vary with the sentence.
-FORMS = (Trait.NEGATED, Trait.PASSIVE, Trait.CAUSATIVE, Trait.POTENTIAL, Trait.NOUN_PROPER, Trait.NOUN_VERBAL, Trait.NOUN_LATIN, Trait.NOUN_COMPOUND)
+FORMS = (
+    Trait.NEGATED,
+    Trait.PASSIVE,
+    Trait.CAUSATIVE,
+    Trait.POTENTIAL,
+    Trait.NOUN_PROPER,
+    Trait.NOUN_VERBAL,
+    Trait.NOUN_LATIN,
+    Trait.NOUN_COMPOUND,
+)
 USES = (Trait.NOUN_MODIFIED, Trait.ADJACENT, Trait.OTHER_OBJECT, Trait.OTHER_NOUN, Trait.COMPLEMENT, Trait.DOUBTFUL)
 CLAUSES = (Trait.WISHED, Trait.ONGOING, Trait.RELATIVE, Trait.MAIN_CLAUSE)
 
@@ -75,7 +84,10 @@ class ChainFeatures:
     def _relation(self, pairs: Pairs) -> dict[str, np.ndarray]:
         """What the words themselves say about the two events belonging together."""
         meanings, similarity, words = self.meanings, lexicon().similarity, self.evidence.words
-        noun, verb = (meanings.noun[pairs.first], meanings.noun[pairs.then]), (meanings.verb[pairs.first], meanings.verb[pairs.then])
+        noun, verb = (
+            (meanings.noun[pairs.first], meanings.noun[pairs.then]),
+            (meanings.verb[pairs.first], meanings.verb[pairs.then]),
+        )
         same_noun, same_verb = (words[column][pairs.first] == words[column][pairs.then] for column in ("noun", "verb"))
         first, then = (self._seasons.take(events, 0) for events in (pairs.first, pairs.then))
         shared = np.einsum("ij,ij->i", first, then)
@@ -93,8 +105,17 @@ class ChainFeatures:
         }
 
     def _words(self, pairs: Pairs) -> dict[str, np.ndarray]:
-        first, then = ({slot: keys[events] for slot, keys in self._event_words.items()} for events in (pairs.first, pairs.then))
-        crossed = [("verb", "verb"), ("particle", "particle"), ("noun topic", "noun topic"), ("verb topic", "verb topic"), ("noun kind", "noun kind"), ("noun", "noun")]
+        first, then = (
+            {slot: keys[events] for slot, keys in self._event_words.items()} for events in (pairs.first, pairs.then)
+        )
+        crossed = [
+            ("verb", "verb"),
+            ("particle", "particle"),
+            ("noun topic", "noun topic"),
+            ("verb topic", "verb topic"),
+            ("noun kind", "noun kind"),
+            ("noun", "noun"),
+        ]
         return {
             **{f"first {slot}": keys for slot, keys in first.items()},
             **{f"second {slot}": keys for slot, keys in then.items()},
@@ -145,7 +166,9 @@ class ChainFeatures:
         def usually(trait: Trait) -> np.ndarray:
             return np.bincount(events.row_index, traits & trait > 0, events.size)[:-1] / (count + 1)
 
-        modified, has_object = ((part.total(part.tally.counted("variant")) + 1) / (part.posts + 3) for part in (nouns, verbs))
+        modified, has_object = (
+            (part.total(part.tally.counted("variant")) + 1) / (part.posts + 3) for part in (nouns, verbs)
+        )
         values = {
             **{_name(trait): forms & trait > 0 for trait in FORMS},
             **{f"usually {_name(trait)}": usually(trait) for trait in USES},

@@ -43,7 +43,10 @@ class Classifier:
         """Each pair's features, to learn from wherever its label goes."""
         chain, season = self.chain_features(pairs), self.season_features(pairs).features()
         return [
-            {"chain": chain.freeze(row), "seasons": [season.freeze(row * len(SEASONS) + s) for s in range(len(SEASONS))]}
+            {
+                "chain": chain.freeze(row),
+                "seasons": [season.freeze(row * len(SEASONS) + s) for s in range(len(SEASONS))],
+            }
             for row in range(len(pairs))
         ]
 

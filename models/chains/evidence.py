@@ -34,7 +34,9 @@ def commonest_spellings(events: Counts) -> np.ndarray:
 class Evidence:
     """The four tallies of a store, or the part of them that some pairs need."""
 
-    def __init__(self, events: Tally, nouns: Tally, verbs: Tally, pairs: Tally, calendar: Calendar, half_life: float) -> None:
+    def __init__(
+        self, events: Tally, nouns: Tally, verbs: Tally, pairs: Tally, calendar: Calendar, half_life: float
+    ) -> None:
         self.events, self.nouns, self.verbs, self.pairs = map(Counts, (events, nouns, verbs, pairs))
         self.calendar, self.half_life = calendar, half_life
         self._spelt = commonest_spellings(self.events)

@@ -54,7 +54,14 @@ class Lexicon:
         idiom = np.isin(combine(events["noun"], events["verb"]), self.idioms)
         quarter = np.float32(0.25)
         return Meanings(
-            vector, verb["vector"], noun["vague"], head["vague"], verb["vague"], idiom, seasons * quarter, verb["seasons"] * quarter
+            vector,
+            verb["vector"],
+            noun["vague"],
+            head["vague"],
+            verb["vague"],
+            idiom,
+            seasons * quarter,
+            verb["seasons"] * quarter,
         )
 
     def similarity(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:

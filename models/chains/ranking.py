@@ -30,7 +30,13 @@ def split_ids(ids: list[str]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def rank(
-    classifier: Classifier, model: Model, pairs: Pairs, shipped: Mapping[str, str], users: Mapping[str, str], floor: float, limit: int
+    classifier: Classifier,
+    model: Model,
+    pairs: Pairs,
+    shipped: Mapping[str, str],
+    users: Mapping[str, str],
+    floor: float,
+    limit: int,
 ) -> list[Entry]:
     """The linked pairs whose best class has at least the probability `floor`, best first. Labels outrank the model."""
     if pairs.evidence.calendar.missing_seasons:
@@ -61,7 +67,9 @@ def _labels_of(pairs: Pairs, labels: Mapping[str, str]) -> np.ndarray:
     return found
 
 
-def _entries(pairs: Pairs, best: np.ndarray, probability: np.ndarray, belongs: np.ndarray, labelled: np.ndarray) -> list[Entry]:
+def _entries(
+    pairs: Pairs, best: np.ndarray, probability: np.ndarray, belongs: np.ndarray, labelled: np.ndarray
+) -> list[Entry]:
     evidence, counts = pairs.evidence, pairs.evidence.pairs
     own_season = counts.seasons[pairs.pair].argmax(1)
     columns = {

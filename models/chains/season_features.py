@@ -86,12 +86,18 @@ class SeasonFeatures:
         if self.pairs.evidence.calendar.missing_seasons:
             return np.zeros(self.pair.years.shape, bool)
         sides = (self.first, self.then)
-        recurring = [(counts.years > 1) & (counts.shares() > 0.3) for side in sides for counts in (side.event, side.noun)]
+        recurring = [
+            (counts.years > 1) & (counts.shares() > 0.3) for side in sides for counts in (side.event, side.noun)
+        ]
         return np.any([*recurring, self.pair.years > 1, *(side.word > 0 for side in sides)], 0)
 
     def explained(self) -> dict[str, np.ndarray]:
         """[pair, season] shares for each kind of evidence, the store's apart from the shipped prior."""
         shares = {"pair": self.pair.shares()}
         for name, side in (("first", self.first), ("then", self.then)):
-            shares |= {f"{name} event": side.event.shares(), f"{name} noun": side.noun.shares(), f"{name} prior": side.prior}
+            shares |= {
+                f"{name} event": side.event.shares(),
+                f"{name} noun": side.noun.shares(),
+                f"{name} prior": side.prior,
+            }
         return shares

@@ -59,7 +59,9 @@ def tally_events(found: Extraction, stamps: np.ndarray) -> dict[Table, Tally]:
     rows["sentence"] = events["sentence"] - np.searchsorted(found.sentences["post"], events["post"])
     rows["posts"][first_of_each(combine(events["key"], events["post"]))] = 1
     token_places = found.tokens["sentence"].astype(np.int64) << 32 | found.tokens["start"]
-    rows["lead"] = found.tokens["key"][np.searchsorted(token_places, events["sentence"].astype(np.int64) << 32 | events["noun_start"])]
+    rows["lead"] = found.tokens["key"][
+        np.searchsorted(token_places, events["sentence"].astype(np.int64) << 32 | events["noun_start"])
+    ]
     has_object = (events["particle"] == PARTICLES.index("を")) | (events["traits"] & Trait.OTHER_OBJECT > 0)
     return {
         EVENTS: Tally.of(rows, [text.encode() for text in found.texts(order)]),

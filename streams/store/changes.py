@@ -14,7 +14,9 @@ def changes_kept(store: Store) -> int:
     return min(MOST, int(store.settings.memory * MEMORY_SHARE / CHANGE_BYTES))
 
 
-def read(store: Store, after: str | None, block: float = 0, limit: int = 1000) -> list[tuple[str, dict[str, Any]]] | None:
+def read(
+    store: Store, after: str | None, block: float = 0, limit: int = 1000
+) -> list[tuple[str, dict[str, Any]]] | None:
     """Changes after a position, oldest first, waiting up to `block` seconds for one; with no position, the newest.
 
     None means that the position is not one from which the stream can be continued without a gap.

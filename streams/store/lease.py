@@ -42,5 +42,10 @@ class Lease:
                 self._hold(token, "renew")
 
     def _hold(self, token: str, action: str) -> str:
-        plan = {"token": token, "new_token": uuid.uuid4().hex, "action": action, "milliseconds": int(LEASE_SECONDS * 1000)}
+        plan = {
+            "token": token,
+            "new_token": uuid.uuid4().hex,
+            "action": action,
+            "milliseconds": int(LEASE_SECONDS * 1000),
+        }
         return self._store.run("lease", plan).decode()
