@@ -13,8 +13,8 @@ import numpy as np
 from saijiki.models.seasons import SEASONS, season_of
 from saijiki.models.tally import FOLDED, FRESH, Table, Tally, run_starts
 
-# The part of a shard that the sampled posts of its heaviest keys may take.
-SAMPLE_SHARE = 0.3
+# Lists are thinned until the heaviest counters fit in this part of a shard, at so many rows each on average.
+SAMPLE_SHARE, ROWS_A_COUNTER = 0.5, 8
 SAMPLE_SIZES = (1024, 512, 256, 128, 64, 32, 16, 8, 4, 2, 1)
 # One post may repeat an event thousands of times; a sample needs only so many of them.
 REPEATS = 16
@@ -72,7 +72,9 @@ def _sample(rows: np.ndarray, counter: np.ndarray, starts: np.ndarray, thinned: 
     rank = _rank(new_post, counter, starts)
     posts = np.maximum.reduceat(rank, starts)
     room = SAMPLE_SHARE * size / rows.itemsize
-    sample_size = next((n for n in SAMPLE_SIZES if n * np.count_nonzero(posts >= n) <= room), 1)
+    heaviest = np.argsort(-posts)[: int(room / ROWS_A_COUNTER) + 1]
+    lengths = np.diff(starts, append=len(rows))[heaviest]
+    sample_size = next((n for n in SAMPLE_SIZES if lengths @ np.minimum(n / posts[heaviest], 1) <= room), 1)
     # A list that was thinned before is complete only up to the highest hash that it kept.
     highest = np.full(len(starts), np.iinfo(np.uint64).max)
     highest[thinned] = np.maximum.reduceat(np.where(rows["error"] == FRESH, 0, rows["post"]), starts)[thinned]

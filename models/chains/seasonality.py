@@ -9,7 +9,7 @@ from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
 from saijiki.models.tally import run_starts
 
-# A source that repeats itself in one season of one year counts as its number of rows to this power.
+# A source that repeats itself in one season of one year counts as its number of posts to this power.
 REPEAT_POWER = 0.25
 # Old evidence only gives way to new: it ages by a year at most for every so many newer witnesses.
 WITNESSES_A_YEAR = 3
@@ -63,7 +63,8 @@ def _witnesses(counts: Counts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     packed = np.sort(cells[:rows] << 21 | sources)
     starts = np.flatnonzero(run_starts(packed >> 21))
     distinct = np.add.reduceat(run_starts(packed), starts, dtype=np.int64)
-    witnesses = distinct * (np.diff(starts, append=rows) / distinct) ** REPEAT_POWER
+    posts = np.add.reduceat(np.sort(cells[:rows] << 21 | counts.weight[:rows]) & (1 << 21) - 1, starts)
+    witnesses = distinct * (posts / distinct) ** REPEAT_POWER
     found = packed[starts] >> 21
     if len(cells) > rows:  # Folded counts have lost their sources, so each of their posts is a witness.
         found, inverse = np.unique(np.append(found, cells[rows:]), return_inverse=True)
