@@ -44,6 +44,31 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Cause:
+    """A cause and its effect. `score` is a probability (online), the magnitude (threshold) or a margin (svm).
+
+    `cues` counts posts, and `vector` holds the scores of the active cues. `months` and `examples` come on request.
+    """
+
+    cause: str
+    effect: str
+    score: float
+    active_cues: int
+    magnitude: float
+    vector: dict[str, float]
+    cues: dict[str, int]
+    posts: int
+    sources: int
+    labelled: bool
+    lower_bounds: bool
+    first_month: str
+    last_month: str
+    id: str
+    months: dict[str, int] = field(default_factory=dict)
+    examples: list[Example] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class EventCounts:
     """The true number of posts is between `posts - error` and `posts`. `rates` are per 1,000 posts."""
 
