@@ -1,6 +1,6 @@
 """The command line. A command's module is imported when it is named, and imports heavy libraries only when it runs."""
 
-import os
+import io
 import signal
 import sys
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import click
 
-from saijiki.cli.output import say
+from saijiki.cli.output import say, silence
 from saijiki.models.errors import SaijikiError
 
 # Command -> its module in this package, in the order of --help.
@@ -51,6 +51,8 @@ class Commands(click.Group):
         return command
 
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # A table must survive a terminal that lacks a character.
         with _one_line_errors():
             return super().make_context(*args, **kwargs)
 
@@ -84,11 +86,13 @@ def _one_line_errors() -> Iterator[None]:
     except SaijikiError as error:
         _fail(str(error), 1)
     except BrokenPipeError:  # Whoever reads our output has seen enough.
-        _discard_output()
+        silence(sys.stdout)
         sys.exit(0)
     except OSError as error:
-        _discard_output()
+        silence(sys.stdout)
         _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1)
+    except MemoryError:
+        _fail("out of memory: close other programs, or use fewer --workers or a store with less --memory", 1)
     except (KeyboardInterrupt, click.Abort):
         say("Interrupted.")
         sys.exit(128 + signal.SIGINT)
@@ -97,12 +101,6 @@ def _one_line_errors() -> Iterator[None]:
 def _fail(message: str, status: int) -> NoReturn:
     say(f"Error: {message}")
     sys.exit(status)
-
-
-def _discard_output() -> None:
-    """Keep Python from reporting the same failure again when it flushes standard output on exit."""
-    if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager

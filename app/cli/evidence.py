@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import click
 
 from saijiki.cli.options import TEXT, StoreOptions, as_of_option, format_option, store_options
-from saijiki.cli.output import heading, inert, show, show_fields
+from saijiki.cli.output import heading, inert, say, show, show_fields
 from saijiki.results import Example, Pair, as_json
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -24,6 +24,8 @@ def event(text: str, as_of: str | None, store: StoreOptions, format_: str) -> No
     """
     with store.open() as almanac:
         counts = almanac.event(text, as_of=as_of)
+    if not counts.posts:
+        say(f"No post{f' up to {as_of}' if as_of else ''} has this event.")
     if format_ != "table":
         return show([as_json(counts)], format_, ())
     show_fields(

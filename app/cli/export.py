@@ -1,34 +1,47 @@
 """saijiki export"""
 
 import os
-import sys
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from saijiki.cli.options import PROBABILITY, SEASON, StoreOptions, as_of_option, store_options, typed
-from saijiki.cli.output import Row, plural, say
+from saijiki.cli.output import Row, plural, say, table, write
 from saijiki.models.errors import SaijikiError
-from saijiki.results import Page, as_json
+from saijiki.results import as_json
 
-if TYPE_CHECKING:
-    from saijiki.almanac import Almanac
+_EXTENSIONS = ("jsonl", "json", "csv", "graphml")
 
-_FORMATS = ("json", "jsonl", "csv", "graphml")
-# The fields that name a row: the two ends of an edge, or a node.
-_NAMES = {"chains": ("first", "then"), "events": ("event",), "causes": ("cause", "effect")}
+
+@dataclass(frozen=True)
+class _Kind:
+    names: tuple[str, ...]  # The fields that name a row: a node, or the two ends of an edge.
+    figures: tuple[str, ...]  # What else a table shows.
+    filters: tuple[str, ...]
+
+
+_KINDS = {
+    "chains": _Kind(
+        ("first", "then"),
+        ("class", "probability", "posts", "sources", "years"),
+        ("limit", "as_of", "season", "min_probability"),
+    ),
+    "events": _Kind(("event",), ("posts", "sources", "years"), ("limit",)),
+    "causes": _Kind(("cause", "effect"), ("score", "active_cues", "magnitude"), ("limit", "as_of")),
+}
 
 
 @click.command()
-@click.argument("what", type=click.Choice(list(_NAMES), case_sensitive=False))
+@click.argument("what", type=click.Choice(list(_KINDS), case_sensitive=False))
 @click.option("--output", "-o", metavar="FILE", help="Write to this file, whole or not at all.")
 @click.option(
     "--format",
     "format_",
-    type=click.Choice(_FORMATS, case_sensitive=False),
-    help="json and jsonl are both JSON Lines.  [default: the file's extension, or jsonl]",
+    type=click.Choice([*_EXTENSIONS, "table"], case_sensitive=False),
+    help="jsonl and json are both JSON Lines.  [default: the file's extension, or jsonl]",
 )
 @click.option("--limit", metavar="N", type=click.IntRange(0), help="Only the first N.  [default: all]")
 @as_of_option
@@ -40,52 +53,49 @@ def export(what: str, output: str | None, format_: str | None, store: StoreOptio
 
     The CSV opens in Japanese Excel, and the GraphML in Gephi, Cytoscape or NetworkX.
     """
-    path = None if output in (None, "-") else Path(output or "").expanduser()
+    kind, path = _KINDS[what], Path(output).expanduser() if output and output != "-" else None
     format_ = _format(format_, path)
-    for name in {"chains": (), "causes": ("season", "min_probability")}.get(
-        what, ("season", "min_probability", "as_of")
-    ):
-        filters.pop(name)
-        if typed(name):
+    for name in filters:
+        if name not in kind.filters and typed(name):
             raise click.UsageError(f"--{name.replace('_', '-')} does not apply to {what}")
 
     with store.open() as almanac:
-        page = _page(almanac, what, filters)
-    chunks = _chunks(map(as_json, page.items), format_, _NAMES[what])
+        page = getattr(almanac, what)(**{name: filters[name] for name in kind.filters})
+    chunks = _chunks(map(as_json, page.items), format_, kind)
     if path:
-        _write(path, chunks)
+        _save(path, chunks)
         say(f"Wrote {plural(len(page.items), what.removesuffix('s'))} to {path}.")
     else:
-        sys.stdout.buffer.writelines(chunks)
+        write(chunks)
     say(page.note)
 
 
 def _format(given: str | None, path: Path | None) -> str:
+    """--format outranks the file's extension, which outranks SAIJIKI_FORMAT."""
     suffix = path.suffix.lower().lstrip(".") if path else ""
-    if suffix in _FORMATS and not typed("format_"):
-        return suffix
-    if suffix and not given:
+    if not suffix or typed("format_"):
+        return given or "jsonl"
+    if suffix not in _EXTENSIONS:
         raise click.UsageError(f"cannot write a .{suffix} file: name it .jsonl, .csv or .graphml, or give --format")
-    return given or "jsonl"
+    return suffix
 
 
-def _page(almanac: "Almanac", what: str, filters: dict[str, Any]) -> Page[Any]:
-    return getattr(almanac, what)(**filters)
-
-
-def _chunks(rows: Iterable[Row], format_: str, names: tuple[str, ...]) -> Iterable[bytes]:
+def _chunks(rows: Iterable[Row], format_: str, kind: _Kind) -> Iterable[bytes]:
     from saijiki.export import csv_lines, graphml, json_lines
 
-    if format_ == "csv":
-        return csv_lines(rows, names)
-    if format_ != "graphml":
-        return json_lines(rows)
-    if len(names) == 1:
-        return graphml({row[names[0]]: row for row in rows})
-    return graphml({}, [(row[names[0]], row[names[1]], row) for row in rows])
+    match format_, kind.names:
+        case "table", _:
+            return (f"{click.unstyle(line)}\n".encode() for line in table(rows, kind.names + kind.figures))
+        case "csv", _:
+            return csv_lines(rows, kind.names + kind.figures)
+        case "graphml", (node,):
+            return graphml({row[node]: row for row in rows})
+        case "graphml", (source, target):
+            return graphml({}, [(row[source], row[target], row) for row in rows])
+    return json_lines(rows)
 
 
-def _write(path: Path, chunks: Iterable[bytes]) -> None:
+def _save(path: Path, chunks: Iterable[bytes]) -> None:
     """A failure leaves an earlier file as it was."""
     in_place = path.exists() and not path.is_file()  # A device or a named pipe.
     target = path if in_place else path.resolve()
@@ -100,5 +110,5 @@ def _write(path: Path, chunks: Iterable[bytes]) -> None:
     except OSError as error:
         raise SaijikiError(f"cannot write {path}: {error.strerror}") from error
     finally:
-        if not in_place:
-            draft.unlink(missing_ok=True)
+        if not in_place and draft.exists():
+            draft.unlink()

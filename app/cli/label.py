@@ -1,14 +1,18 @@
 """saijiki label"""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
-from saijiki.cli.options import TEXT, StoreOptions, format_option, store_options, typed
+from saijiki.cli.options import LABEL_CLASSES, TEXT, StoreOptions, format_option, parse_class, store_options, typed
 from saijiki.cli.output import plural, say, show
-from saijiki.cli.progress import report_rejected
+from saijiki.cli.progress import Progress, report_rejected
 from saijiki.models.errors import SaijikiError
 from saijiki.results import Label, as_json
+
+if TYPE_CHECKING:
+    from saijiki.almanac import Almanac
 
 _FIELDS = ("first", "then", "class", "kind")
 
@@ -48,23 +52,32 @@ def label(
         if not sys.stdin.isatty():
             raise click.UsageError("asking needs a terminal: give FIRST THEN CLASS, or --file")
         with store.open() as almanac:
-            ask(almanac)
+            if ask(almanac):
+                _rescore(almanac)
 
 
 def _record(words: tuple[str, ...], kind: str, store: StoreOptions, format_: str) -> None:
-    from saijiki.label_files import label_class
-
     if len(words) != 3:
         raise click.UsageError("give FIRST THEN CLASS, such as: 汗をかく シャワーを浴びる summer")
     try:
-        class_ = label_class(words[2], kind)
+        class_ = parse_class(words[2], LABEL_CLASSES[kind])
     except SaijikiError as error:
         raise click.BadParameter(str(error), param_hint="CLASS") from None
     with store.open() as almanac:
         recorded = almanac.label(words[0], words[1], class_, kind=kind)
-    say(f"Labelled {recorded.first} → {recorded.then} as {recorded.class_}.")
+        say(f"Labelled {recorded.first} → {recorded.then} as {recorded.class_}.")
+        if kind == "chain" and class_ != "none":
+            say(_why_unlisted(almanac, recorded))
     if format_ != "table":
         show([as_json(recorded)], format_, _FIELDS)
+
+
+def _why_unlisted(almanac: "Almanac", recorded: Label) -> str | None:
+    try:
+        pair = almanac.pair(recorded.first, recorded.then)
+    except SaijikiError:
+        return "The store has not seen both events yet. The label is kept, and applies when it does."
+    return None if pair.listed else pair.verdict
 
 
 def _undo(words: tuple[str, ...], kind: str, store: StoreOptions) -> None:
@@ -77,7 +90,7 @@ def _undo(words: tuple[str, ...], kind: str, store: StoreOptions) -> None:
 
 
 def _import(file: str, kind: str, store: StoreOptions) -> None:
-    from saijiki.label_files import read_labels
+    from saijiki.cli.label_files import read_labels
 
     labels, rejected = [], 0
     for record in read_labels(file, kind):
@@ -89,6 +102,14 @@ def _import(file: str, kind: str, store: StoreOptions) -> None:
     if labels:
         with store.open(create=True) as almanac:
             almanac.add_labels(labels)
+            _rescore(almanac)
     say(f"Imported {plural(len(labels), 'label')}; {rejected:,} rejected.")
     if rejected:
         sys.exit(1)
+
+
+def _rescore(almanac: "Almanac") -> None:
+    """A label changes its own pair at once. What the model learned from it reaches the other pairs here."""
+    with Progress("Rescoring the other pairs"):
+        changes = almanac.refresh()
+    say(f"With what the model learned, {plural(changes, 'other chain')} changed." if changes else None)

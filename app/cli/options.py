@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 
 Command = Callable[..., Any]
 
+LABEL_CLASSES = {"chain": CLASSES, "cause": ("cause", "none")}
 _CLASS_ALIASES = {
     **dict(zip(("春", "夏", "秋", "冬", "通年", "なし"), CLASSES, strict=True)),
+    "因果": "cause",
     "fall": "autumn",
     "allyear": "all-year",
 }
@@ -59,7 +61,7 @@ class Parsed(click.ParamType):
             self.fail(str(error), param, ctx)
 
 
-def parse_class(text: str, classes: tuple[str, ...] = CLASSES) -> str:
+def parse_class(text: str, classes: tuple[str, ...]) -> str:
     name = re.sub(r"[\s_]+", "-", unicodedata.normalize("NFKC", text).strip().lower())
     name = _CLASS_ALIASES.get(name, name)
     if name not in classes:

@@ -1,13 +1,15 @@
 """Results go to standard output and messages to standard error. Users' text never steers the terminal."""
 
+import os
 import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, TextIO
 
 import click
+from rich.cells import cell_len, set_cell_size
 
 Row = Mapping[str, Any]
 
@@ -25,7 +27,16 @@ def inert(text: str) -> str:
 def say(message: str | None) -> None:
     """One line on standard error, or nothing for None."""
     if message is not None:
-        print(inert(message), file=sys.stderr, flush=True)
+        try:
+            print(inert(message), file=sys.stderr, flush=True)
+        except OSError:  # As after `2>&1 | head`. The work matters more than its messages.
+            silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """Discard a failed stream's output, or Python would report the failure again when it flushes on exit."""
+    if stream in (sys.__stdout__, sys.__stderr__):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def plural(count: int, noun: str) -> str:
@@ -34,23 +45,30 @@ def plural(count: int, noun: str) -> str:
 
 def show(rows: Iterable[Row], format_: str, columns: Sequence[str]) -> None:
     """Print rows as they come. A table has only `columns`; JSON and CSV have every field."""
-    from saijiki.export import csv_lines, json_lines
-
     if format_ == "table":
-        for line in _table(rows, columns):
+        for line in table(rows, columns, fit=sys.stdout.isatty()):
             click.echo(line)
     else:
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(json_lines(rows) if format_ == "json" else csv_lines(rows, columns))
+        from saijiki.export import csv_lines, json_lines
+
+        write(json_lines(rows) if format_ == "json" else csv_lines(rows, columns))
+
+
+def write(chunks: Iterable[bytes]) -> None:
+    """Bytes to standard output, whatever its encoding."""
+    sys.stdout.flush()
+    for chunk in chunks:
+        while chunk:  # Under PYTHONUNBUFFERED a write may be partial.
+            chunk = chunk[sys.stdout.buffer.write(chunk) :]
     sys.stdout.flush()
 
 
 def show_fields(fields: Row) -> None:
     """A table of names and values, without a header. Empty values are left out."""
     rows = [(name, cell(value)) for name, value in fields.items() if value not in (None, "", [], {})]
-    width = max((_width(name) for name, _ in rows), default=0)
+    width = max((cell_len(name) for name, _ in rows), default=0)
     for name, value in rows:
-        click.echo(f"{click.style(name, dim=True)}{' ' * (width - _width(name))}  {value}")
+        click.echo(f"{click.style(name, dim=True)}{' ' * (width - cell_len(name))}  {value}")
 
 
 def heading(text: str) -> None:
@@ -75,21 +93,21 @@ def cell(value: Any) -> str:
     return inert(str(value))
 
 
-def _table(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
+def table(rows: Iterable[Row], columns: Sequence[str], *, fit: bool = False) -> Iterator[str]:
+    """Aligned and styled lines. `fit` cuts them to the terminal's width."""
     rows = iter(rows)
     header = [column.replace("_", " ") for column in columns]
     while block := list(islice(rows, _ALIGNED_ROWS)):
         cells = [[cell(row.get(column)) for column in columns] for row in block]
         numeric = [any(type(row.get(column)) in (int, float) for row in block) for column in columns]
-        widths = _fit([max(map(_width, texts)) for texts in zip(header, *cells, strict=True)], numeric)
+        widths = [max(map(_width, texts)) for texts in zip(header, *cells, strict=True)]
+        widths = _fit(widths, numeric) if fit else widths
         yield click.style(_line(header, widths, numeric), bold=True)
         yield from (_line(texts, widths, numeric) for texts in cells)
 
 
 def _fit(widths: list[int], numeric: list[bool]) -> list[int]:
-    """Narrow the widest text columns until the table fits the terminal. A file or pipe gets every character."""
-    if not sys.stdout.isatty():
-        return widths
+    """Narrow the widest text columns until the table fits the terminal."""
     room = shutil.get_terminal_size().columns - 2 * (len(widths) - 1)
     for limit in range(min(max(widths), room), 11, -1):
         narrowed = [width if number else min(width, limit) for width, number in zip(widths, numeric, strict=True)]
@@ -99,19 +117,11 @@ def _fit(widths: list[int], numeric: list[bool]) -> list[int]:
 
 
 def _line(texts: Sequence[str], widths: Sequence[int], numeric: Sequence[bool]) -> str:
-    from rich.cells import set_cell_size
-
     cells = []
     for text, width, right in zip(texts, widths, numeric, strict=True):
-        if _width(text) > width:
+        if cell_len(text) > width:
             text = set_cell_size(text, width - 1) + "…"
-        padding = " " * (width - _width(text))
+        padding = " " * (width - cell_len(text))
         text = click.style(text, fg=_COLOURS[text]) if text in _COLOURS else text
         cells.append(padding + text if right else text + padding)
     return "  ".join(cells).rstrip(" ")
-
-
-def _width(text: str) -> int:
-    from rich.cells import cell_len
-
-    return cell_len(text)

@@ -26,13 +26,16 @@ _ALIASES = {"n": "0", "6": "0", " ": "s", "\x7f": "u", "\x04": "q"}
 _ROUND = 10  # Questions are chosen anew after this many, by the model that has learned the answers.
 
 
-def ask(almanac: "Almanac") -> None:
+def ask(almanac: "Almanac") -> int:
+    """Ask until the user quits, and return the number of labels. Each is stored as it is given."""
     waiting: deque[Question] = deque()
     answered: list[Question] = []
     seen: set[tuple[str, str]] = set()
     with _single_keys() as keys:
         while True:
             if not waiting:
+                if answered:
+                    almanac.refresh_if_due()
                 offered = almanac.questions(limit=_ROUND + len(seen) - len(answered))
                 waiting.extend(question for question in offered if (question.first, question.then) not in seen)
             if not waiting and not answered:
@@ -53,6 +56,7 @@ def ask(almanac: "Almanac") -> None:
                 answered.append(question)
                 click.echo(f"Labelled {class_}. {_accuracy(almanac)}")
     say(f"Recorded {plural(len(answered), 'label')}.")
+    return len(answered)
 
 
 def _undo(almanac: "Almanac", answered: list[Question], waiting: deque[Question]) -> None:

@@ -39,11 +39,15 @@ def replay(
     progress = Progress("Counting")
     records = read(paths, options, progress.read)  # A missing path fails here, before a store is made.
     with store.open(create=True) as almanac, progress:
-        summary = almanac.add(
-            records, workers=workers or _cores(), progress=progress.counted, on_reject=report_rejected
-        )
-        progress.begin("Finding chains")
-        almanac.refresh()
+        try:
+            summary = almanac.add(
+                records, workers=workers or _cores(), progress=progress.counted, on_reject=report_rejected
+            )
+            progress.begin("Finding chains")
+            almanac.refresh()
+        except KeyboardInterrupt:
+            say("What was counted is kept: run the same command again to finish.")
+            raise
         status = almanac.status()
 
     counted = f"{plural(summary.posts, 'post')} ({plural(summary.sentences, 'sentence')})"

@@ -1,29 +1,46 @@
 """saijiki status"""
 
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 import click
 
+from saijiki.cli.connecting import kafka_options
 from saijiki.cli.options import StoreOptions, format_option, store_options
 from saijiki.cli.output import heading, say, show, show_fields
 from saijiki.results import Learning, Status, as_json
+
+if TYPE_CHECKING:
+    from saijiki.streams.kafka.cluster import Cluster
 
 _REJECTIONS_SHOWN = 5
 
 
 @click.command()
 @store_options
+@kafka_options(required=False)
 @format_option
-def status(store: StoreOptions, format_: str) -> None:
-    """Show what the store holds, its feeds, and Kafka's lag."""
-    with store.open() as almanac:
+def status(store: StoreOptions, cluster: "Cluster | None", format_: str) -> None:
+    """Show what the store holds, its feeds, and Kafka's lag.
+
+    The lag is what the workers last noted. With --kafka it is asked of the brokers now, and needs no worker.
+    """
+    from saijiki.streams.kafka.lag import measured
+    from saijiki.streams.store.store import redis_errors
+
+    with store.open() as almanac, redis_errors():
         found, learning = almanac.status(), almanac.learning()
+        if cluster:
+            found = replace(found, partitions=measured(cluster, almanac.store))
+    lag = sum(row["lag"] for row in found.partitions) if found.partitions else None
     if format_ == "table":
-        _show_table(found, learning)
+        _show_table(found, learning, lag)
     else:
-        show([{**as_json(found), "learning": as_json(learning)}], format_, ())
+        show([{**as_json(found), "lag": lag, "learning": as_json(learning)}], format_, ())
     say(found.note)
 
 
-def _show_table(found: Status, learning: Learning) -> None:
+def _show_table(found: Status, learning: Learning, lag: int | None) -> None:
     show_fields(
         {
             "posts": found.posts,
@@ -33,6 +50,7 @@ def _show_table(found: Status, learning: Learning) -> None:
             "months": found.first_month and f"{found.first_month} to {found.last_month}",
             "chains": found.chains,
             "posts since refresh": found.posts_since_refresh or None,
+            "messages behind Kafka": lag,
             "your labels": found.labels,
             "accuracy on them": None if learning.accuracy is None else f"{learning.accuracy:.0%}",
             "it shifted at label": learning.shifts,

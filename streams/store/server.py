@@ -42,6 +42,7 @@ SETTINGS = {
     "locale-collate": "C",  # Valkey refuses to start if LANG names a locale that is not installed.
     "loglevel": "warning",
 }
+TEMPORARY_PREFIX = "saijiki-temporary-"
 SOCKET_PATH_BYTES = 100
 COMPACT_BYTES = 32 << 20  # A longer log of commands is folded into the snapshot on closing, so that opening is quick.
 SOCKET_SECONDS = 30
@@ -71,11 +72,37 @@ def embedded(folder: Path) -> Iterator[str]:
             yield f"unix://{quote(str(socket))}"
             finished = True
         finally:
-            with _gate(folder):
-                fcntl.flock(clients, fcntl.LOCK_UN)
-                if _try_lock(clients):
-                    fcntl.flock(clients, fcntl.LOCK_UN)
-                    _stop(folder, settle=finished)
+            _leave(folder, clients, settle=finished)
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """A data folder that is deleted afterwards. Those that killed processes left go first, with their servers."""
+    for lock in Path(tempfile.gettempdir()).glob(f"{TEMPORARY_PREFIX}*/server.lock"):
+        with suppress(OSError, SaijikiError):  # Its owner may be deleting it too.
+            if not lock.parent.is_symlink() and lock.parent.stat().st_uid == os.getuid():
+                _delete_if_unused(lock.parent)
+    folder = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX))
+    try:
+        yield folder
+    finally:
+        _delete_if_unused(folder)
+
+
+def _delete_if_unused(folder: Path) -> None:
+    with _open(folder, "clients.lock") as clients:
+        if _leave(folder, clients, settle=False):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _leave(folder: Path, clients: IO[str], *, settle: bool) -> bool:
+    """Stop the server unless it has another client. True if there was none."""
+    with _gate(folder):
+        fcntl.flock(clients, fcntl.LOCK_UN)
+        if last := _try_lock(clients):
+            fcntl.flock(clients, fcntl.LOCK_UN)
+            _stop(folder, settle=settle)
+        return last
 
 
 def _open(folder: Path, name: str) -> IO[str]:
