@@ -89,9 +89,12 @@ def _find_verb(words: np.ndarray, this: np.void) -> None:
     first, end = verb, verb + 1
     if words[verb]["flags"] & Flag.SUPPORT:
         while first > this["first"] and words[first - 1]["pos"] <= Pos.ADVERB:
-            if first < verb and (words[first - 1]["pos"] == Pos.ADVERB or words[first - 1]["flags"] & Flag.TEMPORAL):
+            is_adverb = words[first - 1]["pos"] == Pos.ADVERB or words[first - 1]["flags"] & Flag.TEMPORAL
+            if first < verb and is_adverb and not words[first]["flags"] & Flag.BOUND:
                 break
             first -= 1
+    elif first > this["first"] and words[first - 1]["flags"] & Flag.VERB_PREFIX:
+        first -= 1
     while end < this["end"] and words[end]["pos"] == Pos.VERB and not words[end]["flags"] & Flag.ASPECT:
         end += 1
     if end < this["end"] and words[end]["pos"] <= Pos.SUFFIX and words[end - 1]["flags"] & Flag.CONTINUATIVE:
@@ -106,7 +109,7 @@ def _find_noun(words: np.ndarray, this: np.void) -> None:
     while head > this["first"]:
         word = words[head]
         if word["particle"]:
-            if particle <= MO:
+            if particle <= MO or word["particle"] == HE:  # 外へと
                 particle = word["particle"]
         elif word["pos"] != Pos.SYMBOL and not word["flags"] & Flag.FOCUS:
             break
@@ -124,7 +127,8 @@ def _find_noun(words: np.ndarray, this: np.void) -> None:
                 if words[first]["pos"] != Pos.NUMERAL:
                     break
         elif left["flags"] & Flag.TEMPORAL and words[first]["pos"] != Pos.SUFFIX:
-            break
+            if not words[first]["flags"] & Flag.BOUND:
+                break
         elif left["pos"] > Pos.ADJECTIVE and not left["flags"] & Flag.KATAKANA:
             break
         first -= 1

@@ -51,6 +51,8 @@ def read_gap(
         return JOIN
     if left["flags"] & Flag.MODAL_LEAD and right["flags"] & Flag.MODAL and left["particle"] == 0:
         return JOIN  # 飲まなければ|ならない
+    if left["flags"] & Flag.VERB_PREFIX and right["pos"] == Pos.VERB:
+        return JOIN  # 相|次ぐ
     if (
         left["pos"] <= Pos.NUMERAL
         and right["pos"] == Pos.VERB

@@ -7,7 +7,7 @@ import numpy as np
 
 from saijiki.models.hashing import combine, text_key
 from saijiki.models.japanese import stop_words
-from saijiki.models.japanese.bunsetsu import NI, TO, WO
+from saijiki.models.japanese.bunsetsu import DE, GA, MO, NI, TO, WA, WO
 from saijiki.models.japanese.extraction import EVENT, PARTICLES, Pos, Trait
 from saijiki.models.japanese.predicates import Predicates
 from saijiki.models.japanese.tokens import Tokens
@@ -19,6 +19,7 @@ MAX_NOUN = 24  # characters
 
 _PARTICLE_KEYS = np.array([text_key({"は": "", "も": "", "へ": "に"}.get(name, name)) for name in PARTICLES], np.uint64)
 _STATES = np.array([text_key(noun) for noun in stop_words.STATES], np.uint64)
+_ADVERBIAL_EVENTS = combine(*np.array([list(map(text_key, pair)) for pair in stop_words.ADVERBIAL_EVENTS], np.uint64).T)
 _NARU = text_key("成る")
 _YORI = PARTICLES.index("より")
 
@@ -38,6 +39,7 @@ def find_events(tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, ke
     predicate = predicates.of_bunsetsu[nouns["head"]]
     traits = _traits(tokens, bunsetsu, numbers, nouns) | _clause_traits(predicates)[predicate]
     is_stop = _is_stop_noun(tokens, nouns, traits) | _is_stop_verb(tokens, nouns, traits, predicates, predicate)
+    is_stop |= _is_mere_topic(bunsetsu, nouns)
     traits |= is_stop * Trait.STOP.value
     kept = np.flatnonzero(~is_stop | keep_stop)
     return _describe(tokens, nouns.take(kept), traits[kept], predicates, predicate[kept])
@@ -77,6 +79,11 @@ def _clause_traits(predicates: Predicates) -> np.ndarray:
     return predicates.traits | _bits({Trait.RELATIVE: predicates.is_relative, Trait.MAIN_CLAUSE: predicates.is_final})
 
 
+def _is_mere_topic(bunsetsu: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+    """来客数は(減少が)続く: the verb has a subject of its own."""
+    return np.isin(nouns["particle"], (WA, MO)) & (bunsetsu["children"][nouns["head"]] >> GA & 1 > 0)
+
+
 def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.ndarray:
     firsts, ends, particles = nouns["noun_first"], nouns["noun_end"], nouns["particle"]
     first, last = tokens.words.take(firsts), tokens.words.take(ends - 1)
@@ -90,6 +97,8 @@ def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.n
     )
     symbols = np.concatenate([[0], np.cumsum(tokens.words["pos"] == Pos.SYMBOL)])
     is_code = (traits & Trait.NOUN_LATIN.value > 0) & ((symbols[ends] > symbols[firsts]) | (length == 1))
+    is_copula = tokens.words["pos"][nouns["last"]] == Pos.AUXILIARY
+    is_adverbial, is_adjacent = last["flags"] & Flag.ADVERBIAL > 0, traits & Trait.ADJACENT.value > 0
     is_punctuated = nouns["end"] - 1 > nouns["last"]
     return (
         (last["flags"] & np.where(is_compound, Flag.FORMAL_ENDING, Flag.FORMAL) > 0)  # こと, 会議中
@@ -103,10 +112,10 @@ def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.n
         | ((last["shape"] == HIRAGANA) & (length == 1))
         | (length > MAX_NOUN)
         | (particles == _YORI)  # a comparison
-        | (
-            (particles == 0)
-            & ((traits & Trait.ADJACENT.value == 0) | is_punctuated | (last["flags"] & Flag.ADVERBIAL > 0))
-        )
+        | (last["adverbial"] >> particles & 1 > 0)  # 徐々に
+        | (((particles == NI) | (particles == DE)) & (last["flags"] & Flag.ADJECTIVAL > 0) & is_copula)  # 好調に
+        | ((particles <= MO) & is_adverbial & ~is_adjacent)  # 年末は(客が)増える
+        | ((particles == 0) & (is_adverbial | is_punctuated | ~is_adjacent))
     )
 
 
@@ -118,8 +127,10 @@ def _is_stop_verb(
     is_activity = verbs["activity"] & (particles == WO) & is_adjacent
     is_change = (verbs["lemma"] == _NARU) & (particles == NI) & is_adjacent
     is_change[is_change] = np.isin(tokens.words["key"][nouns["noun_end"][is_change] - 1], _STATES)
-    is_particle = (verbs["compound_particles"] >> particles & 1 > 0) & predicates.tails["bare"][predicate] & is_adjacent
-    return (verbs["light"] & ~is_activity & ~is_change) | np.isin(predicate, predicate[is_particle])
+    is_bare = predicates.tails["bare"][predicate] | (verbs["attributive_particle"] & predicates.is_relative[predicate])
+    is_particle = (verbs["compound_particles"] >> particles & 1 > 0) & is_bare & is_adjacent
+    is_adverb = np.isin(combine(tokens.words["key"][nouns["noun_end"] - 1], verbs["lemma"]), _ADVERBIAL_EVENTS)
+    return (verbs["light"] & ~is_activity & ~is_change) | is_adverb | np.isin(predicate, predicate[is_particle])
 
 
 def _describe(

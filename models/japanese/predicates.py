@@ -13,7 +13,7 @@ from saijiki.models.japanese.conjugation import Verb
 from saijiki.models.japanese.extraction import PARTICLES, Trait
 from saijiki.models.japanese.tails import NO_CUE, read_tail
 from saijiki.models.japanese.tokens import Lexicon, Tokens
-from saijiki.models.japanese.words import SUPPORT_VERBS, Flag, Word
+from saijiki.models.japanese.words import SUPPORT_VERBS, Flag, Word, to_hiragana
 
 _CACHED = 100_000
 _NEGATED, _PASSIVE = Trait.NEGATED.value, Trait.PASSIVE.value
@@ -30,11 +30,12 @@ _VERB = np.dtype(
         ("lemma", "u8"),
         ("form", "i4"),  # traits
         ("compound_particles", "i2"),  # bit p is set if particle p and this verb can be a compound particle
+        ("attributive_particle", "?"),  # it is one even in the past form
         ("light", "?"),
         ("activity", "?"),
     ]
 )
-_PACK_TAIL, _PACK_VERB = struct.Struct("=ibb??").pack, struct.Struct("=QQQih??").pack
+_PACK_TAIL, _PACK_VERB = struct.Struct("=ibb??").pack, struct.Struct("=QQQih???").pack
 
 
 class Predicates:
@@ -90,34 +91,34 @@ def _tail(lexicon: Lexicon, inflection: str, rows: bytes, is_final: bool) -> byt
 def _verb(lexicon: Lexicon, rows: bytes, stem: str, form: int) -> tuple[str, bytes]:
     """`stem` is the text before the last word: 散歩 in 散歩する, 書き in 書き直す."""
     *before, last = _words(lexicon, rows)
-    stem = unicodedata.normalize("NFKC", stem)
-    if len(before) > 1 and before[0].normalised == "御":  # ご利用ください
+    stem = "".join(unicodedata.normalize("NFKC", stem).split())
+    if before and before[0].normalised == "御":  # ご利用ください
         before, stem = before[1:], stem[1:]
+    reading, lemma = _stem(before, stem, by_reading=True), _stem(before, stem, by_reading=False)
     if before and last.normalised in SUPPORT_VERBS:
-        verb, reading = Verb(stem + "する", "サ行変格"), _stem(before, stem, by_reading=True) + "スル"
-        lemma, is_potential = _stem(before, stem, by_reading=False), last.normalised == "出来る"
-        form |= _POTENTIAL * is_potential
-        text, form = _inflect(verb, form, is_potential=False)
+        verb, spoken = Verb(stem + "する", "サ行変格"), Verb(reading + "スル", "サ行変格")
+        text, form = _inflect(verb, form | _POTENTIAL * (last.normalised == "出来る"), is_potential=False)
     else:
-        verb, reading = Verb(stem + last.plain, last.conjugation), _stem(before, stem, by_reading=True) + last.reading
-        lemma = _stem(before, stem, by_reading=False) + last.normalised
+        verb, spoken = Verb(stem + last.plain, last.conjugation), Verb(reading + last.reading, last.base_conjugation)
+        lemma += last.normalised
         text, form = _inflect(verb, form, last.potential)
-    # 食べられる is both passive and potential, and 食べれる is the same word.
-    is_ichidan = not verb.is_suru and not last.is_godan
-    shared = form & ~_POTENTIAL | _PASSIVE if form & _POTENTIAL and is_ichidan else form
-    if form == _PASSIVE | _NEGATED and is_ichidan:
-        form = form & ~_PASSIVE | _POTENTIAL
+    # The key is the sound of the voiced form, since Sudachi reads 揺られる and 済ませる now as one word and now as two.
+    voiced, _ = _inflect(spoken._replace(plain=to_hiragana(spoken.plain)), form & ~_NEGATED, is_potential=False)
+    keys = text_key(f"{voiced} {form & _NEGATED}"), text_key(spoken.plain), text_key(lemma)
+    if form == _PASSIVE | _NEGATED and not (spoken.is_godan or spoken.is_suru):  # 食べられない
+        form = _POTENTIAL | _NEGATED
     particles = sum(
         1 << PARTICLES.index(p) for p, verbs in stop_words.COMPOUND_PARTICLES.items() if verb.plain in verbs
     )
-    keys = text_key(f"{reading} {shared}"), text_key(reading), text_key(lemma)
-    return text, _PACK_VERB(*keys, form, particles, lemma in stop_words.LIGHT_VERBS, lemma in stop_words.ACTIVITY_VERBS)
+    is_light = lemma in stop_words.LIGHT_VERBS or (verb.is_suru and lemma in stop_words.FORMAL_NOUNS)
+    facts = verb.plain in stop_words.ATTRIBUTIVE_PARTICLES, is_light, lemma in stop_words.ACTIVITY_VERBS
+    return text, _PACK_VERB(*keys, form, particles, *facts)
 
 
 def _stem(words: Sequence[Word], written: str, by_reading: bool) -> str:
     if not all(word.normalised for word in words):
         return written.lower()
-    return "".join((by_reading and word.reading) or word.normalised for word in words)
+    return "".join((by_reading and word.spoken) or word.normalised for word in words)
 
 
 def _inflect(verb: Verb, form: int, is_potential: bool) -> tuple[str, int]:

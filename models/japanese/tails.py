@@ -29,6 +29,7 @@ _NOT_NEGATIONS = (
     r"(で は|じゃ|で) (あり ませ )?不 (の |ん )?(です |だろう |でしょう )?か ",  # 降るのではないか
     r"ん じゃ 不 終|ませ 不 か ",  # 降るんじゃない？, 行きませんか
     r"(だけ|ばかり|のみ) (で|じゃ|なら) (は )?不 ",  # 飲むだけでなく
+    r"不 (わけ|訳) (で|じゃ|に) (は |も )?(いか |いき )?(あり )?(ませ )?不 ",  # 降らないわけではない
     r"[てで] も (かまわ|構わ|かまい|構い|おかしく|問題) (ませ )?不 ",  # 飲んでも構わない
 )
 # The first that matches the end of the tail wins. After a verb's own continuative form, the tail is empty.
@@ -49,7 +50,7 @@ _CONNECTIVES = (
 _TRAIT_PATTERNS = [(int(trait), re.compile(pattern)) for trait, pattern in _TRAITS.items()]
 _NOT_NEGATION = re.compile("|".join(_NOT_NEGATIONS))
 _CUE_PATTERNS = [(CUES.index(cue), re.compile(rf"(^| |接)({pattern})$")) for cue, pattern in _CONNECTIVES]
-_PARTICLE_LIKE = re.compile(r"(まし )?(不 )?([てで] )?((は|も|の|に|と|ば|から) )*")
+_PARTICLE_LIKE = re.compile(r"(る |(まし )?(不 )?([てで] )?)((は|も|の|に|と|ば|から) )*|て (だ|で|です|でし) .*")
 
 
 class Tail(NamedTuple):
@@ -73,12 +74,12 @@ def read_tail(inflection: str, words: Sequence[Word], is_final: bool) -> Tail:
     last_form = words[-1].inflection if words else inflection
     auxiliaries = next((number for number, word in enumerate(words) if word.pos != Pos.AUXILIARY), len(words))
     cue = NO_CUE if is_final else _cue(text, words, last_form)
-    is_bare = not is_final and bool(_PARTICLE_LIKE.fullmatch(plain))
+    is_bare = (not is_final or plain.startswith("て ")) and bool(_PARTICLE_LIKE.fullmatch(plain))
     return Tail(int(traits), cue, auxiliaries, is_bare, last_form.startswith(("連体", "終止")))
 
 
 def _label(word: Word) -> str:
-    if word.pos in (Pos.AUXILIARY, Pos.ADJECTIVE) and word.normalised in ("ない", "無い", "ず", "ぬ", "まい"):
+    if word.pos in (Pos.AUXILIARY, Pos.ADJECTIVE) and word.normalised in ("ない", "無い", "ず", "ぬ", "まい", "へん"):
         return word.surface if word.surface.endswith("ゃ") else "不"
     if word.conjugation == "助動詞-タ" and not word.inflection.startswith("仮定"):
         return "過"

@@ -7,21 +7,15 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
-from sudachipy import Config, Dictionary, Morpheme
+from sudachipy import Morpheme
 
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese.extraction import TOKEN, Pos
 from saijiki.models.japanese.sentences import Sentences
-from saijiki.models.japanese.words import KATAKANA, LATIN, WORD, Flag, Word, describe_word, script_of
+from saijiki.models.japanese.words import KATAKANA, LATIN, WORD, Flag, Word, describe_word, dictionary, script_of
 
 MAX_WORDS = 250_000  # a lexicon that has met more is replaced by an empty one
 _HIRAGANA = re.compile("[ぁ-ゖ]")
-
-
-@cache
-def dictionary() -> Dictionary:
-    # The plugins that join numerals and katakana are slow, and compound nouns are joined later anyway.
-    return Dictionary(config=Config(pathRewritePlugin=[]))
 
 
 class Lexicon:
@@ -32,7 +26,6 @@ class Lexicon:
         self.table = np.zeros(1024, WORD)
         self._rows: dict[int, int] = {}  # by Sudachi's word id
         self._tokenizer = dictionary().tokenizer()
-        self._normaliser = dictionary().text_normalizer()
 
     def look_up(self, sentences: list[str]) -> tuple[list[int], list[int], list[int]]:
         """Each token's row and end offset, and the number of tokens in each sentence."""
@@ -54,7 +47,7 @@ class Lexicon:
         row = len(self.words)
         if row == len(self.table):
             self.table = np.concatenate([self.table, np.zeros_like(self.table)])
-        word, self.table[row] = describe_word(morpheme, self._normaliser)
+        word, self.table[row] = describe_word(morpheme)
         self.words.append(word)
         return self._rows.setdefault(morpheme.word_id(), row)
 

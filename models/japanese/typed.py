@@ -8,11 +8,11 @@ from saijiki.models.japanese.chunker import chunk
 from saijiki.models.japanese.extraction import Extraction, Pos
 from saijiki.models.japanese.extractor import extract_batch, read_parse
 from saijiki.models.japanese.sentences import split_sentences
-from saijiki.models.japanese.tokens import Tokens, dictionary, tokenise
+from saijiki.models.japanese.tokens import Tokens, tokenise
 from saijiki.models.japanese.weights import shipped_weights
+from saijiki.models.japanese.words import dictionary, to_hiragana
 
 MAX_LENGTH = 200
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 def parse_event(text: str) -> Extraction:
@@ -20,9 +20,12 @@ def parse_event(text: str) -> Extraction:
     if len(text) > MAX_LENGTH:
         raise SaijikiError(f"An event has at most {MAX_LENGTH} characters, but this has {len(text):,}")
     phrase = "".join(text.split()) if not text.isascii() and not any(map(_is_latin, text)) else text.strip()
+    # A bare 向う reads as a noun, but not before ので.
+    for ending in ("。", "ので。"):
+        found = extract_batch([phrase + ending], keep_stop=True)
+        if len(found.events) == 1 and found.events["noun_start"][0] == 0:
+            return found
     found = extract_batch([phrase + "。"], keep_stop=True)
-    if len(found.events) == 1 and found.events["noun_start"][0] == 0:
-        return found
     if np.count_nonzero(found.events["particle"]) > 1:
         raise SaijikiError(f"{text!r} holds several events ({', '.join(found.readable)}): give one of them")
     forced = _as_noun_and_verb(tokenise(split_sentences([phrase + "。"])))
@@ -55,8 +58,5 @@ def reading(text: str) -> str:
     tokenizer = dictionary().tokenizer()
     text = text.encode(errors="replace").decode()
     pieces = (text[start : start + MAX_LENGTH] for start in range(0, len(text), MAX_LENGTH))
-    return "".join(
-        word.reading_form() if word.surface().isalpha() and word.reading_form() else word.surface()
-        for piece in pieces
-        for word in tokenizer.tokenize(piece)
-    ).translate(_TO_HIRAGANA)
+    words = (word for piece in pieces for word in tokenizer.tokenize(piece))
+    return to_hiragana("".join((word.surface().isalpha() and word.reading_form()) or word.surface() for word in words))

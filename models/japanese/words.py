@@ -1,13 +1,14 @@
 """What is known of a word. Sudachi is asked once per word; after that a word is a row number."""
 
 import re
+import unicodedata
 import zlib
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from sudachipy import Morpheme, TextNormalizer
+from sudachipy import Config, Dictionary, Morpheme
 
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese import stop_words
@@ -36,6 +37,9 @@ class Flag(IntEnum):
     MODAL_LEAD = 1 << 18  # (飲まなけれ)ば
     MODAL = 1 << 19  # (飲まなければ)なら(ない)
     ADVERBIAL = 1 << 20  # 以来: a noun that can stand as an adverb
+    ADJECTIVAL = 1 << 21  # 好調: a noun that can stand as an adjective
+    BOUND = 1 << 22  # (前年)割れ
+    VERB_PREFIX = 1 << 23  # 相(次ぐ), 落(付く)
 
 
 SUPPORT_VERBS = ("為る", "出来る", "致す", "為さる", "下さる", "頂く", "頂ける", "申し上げる", "願う")
@@ -62,6 +66,18 @@ _FLAGGED = {
         Flag.MODAL_LEAD: ("ば", "も", "は", "ちゃ"),
     },
 }
+# The dictionary cuts these off a verb, most of them where the writer has left out okurigana: 買換える.
+_VERB_PREFIXES = dict(
+    zip(
+        "相再落買売取見引持立受申乗切打書読追思差振組積払貸繰飛",
+        "アイ サイ オチ カイ ウリ トリ ミ ヒキ モチ タチ ウケ モウシ ノリ キリ ウチ カキ ヨミ オイ オモイ サシ フリ クミ ツミ ハライ カシ クリ トビ".split(),
+        strict=True,
+    )
+)
+# Verbs that Sudachi gives in a literary form or reading, as (plain form, reading, conjugation).
+_MODERN = {"来たる": ("来る", "クル", "カ行変格"), "得る": ("得る", "エル", "下一段-ア行")}
+# One spelling has both readings, and only the noun tells which: 絵を描く, お腹が空く, 穴が開く.
+_SAME_READING = {"ユク": "イク", "エガク": "カク", "スク": "アク", "ヒラク": "アク"}
 _MODAL = ("なら", "なり", "いけ", "しれ", "知れ")
 _POS = {
     "名詞": Pos.NOUN,
@@ -88,11 +104,14 @@ _TAG_FLAGS = {
     "サ変": Flag.VERBAL,
     "助数詞": Flag.COUNTER,
     "副詞可能": Flag.ADVERBIAL,
+    "形状詞可能": Flag.ADJECTIVAL,
     "連用形": Flag.CONTINUATIVE,
     "括弧開": Flag.OPENING,
     "括弧閉": Flag.CLOSING,
     "準体助詞": Flag.NOMINALISER,
 }
+_FORMAL = re.compile(stop_words.FORMAL_PATTERN)
+_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _SCRIPT = re.compile(r"([A-Za-z])|([ァ-ー]+$)|([ぁ-ゖ]+$)|([^\W_])|")
 LATIN, KATAKANA, HIRAGANA, OTHER_LETTERS = 1, 2, 3, 4
 
@@ -106,6 +125,7 @@ WORD = np.dtype(
         ("shape", "u4"),  # script and last character
         ("flags", "i4"),
         ("key", "u8"),
+        ("adverbial", "i2"),  # bit p is set if the word and particle p make an adverb
         ("pos", "u1"),
         ("particle", "u1"),
         ("blank", "?"),
@@ -118,13 +138,18 @@ class Word(NamedTuple):
     pos: Pos
     normalised: str  # 飲む for 飲め; empty for an unknown word
     surface: str = ""  # 飲め; this and the rest are kept only where predicates need them
+    spoken: str = ""  # ノメ
     reading: str = ""  # ノム, of the normalised form
     plain: str = ""  # 飲める
     conjugation: str = ""  # 下一段-マ行
     inflection: str = ""  # 未然形-一般
     potential: bool = False
-    is_godan: bool = False  # of the normalised form
+    base_conjugation: str = ""  # 五段-マ行, of the normalised form
     conjunctive: bool = False  # the と of 閉めると, not of 閉めると言う
+
+
+def to_hiragana(text: str) -> str:
+    return text.translate(_TO_HIRAGANA)
 
 
 def script_of(text: str) -> int:
@@ -133,25 +158,26 @@ def script_of(text: str) -> int:
     return (match and match.lastindex) or 0
 
 
-def describe_word(morpheme: Morpheme, normaliser: TextNormalizer) -> tuple[Word, tuple]:
+def describe_word(morpheme: Morpheme) -> tuple[Word, tuple]:
     """A word and its WORD row, which depend on its id alone and not on the text where it was met."""
     tags = morpheme.part_of_speech()
     pos, flags, tag, inflection = _read_tags(tags)
     blank = tags[0] == "空白"
     if morpheme.word_id() >> 28 == 0xF:
         flags = flags & ~Flag.VERBAL | Flag.UNKNOWN
-        return Word(pos, ""), (tag, tag, tag, inflection, 0, flags, 0, pos, 0, blank)
+        return Word(pos, ""), (tag, tag, tag, inflection, 0, flags, 0, 0, pos, 0, blank)
     normalised, plain = morpheme.normalized_form(), morpheme.dictionary_form()
     script = script_of(plain)
     if pos <= Pos.SUFFIX and not script:
         pos = Pos.SUFFIX if flags & Flag.COUNTER else Pos.SYMBOL
-    word = _word(morpheme, pos, flags, normaliser)
+    word = _word(morpheme, pos, flags)
     key = text_key(normalised)
     lemma = (key + pos) & 0xFFFFFFFF
     form = zlib.crc32(plain.encode(), inflection)
     shape = zlib.crc32(plain[-1:].encode()) if script == OTHER_LETTERS else script
     flags |= _listed_flags(word) | (Flag.LATIN if script == LATIN else Flag.KATAKANA if script == KATAKANA else 0)
-    return word, (lemma, form, tag, inflection, shape, flags, key, pos, _particle(word, tags[1]), blank)
+    adverbial = _adverbial_particles().get(normalised, 0)
+    return word, (lemma, form, tag, inflection, shape, flags, key, adverbial, pos, _particle(word, tags[1]), blank)
 
 
 @cache
@@ -162,11 +188,11 @@ def _read_tags(tags: tuple[str, ...]) -> tuple[Pos, int, int, int]:
     return pos, flags, zlib.crc32(name.encode()), zlib.crc32(f"{tags[0]}{tags[1]}{tags[5]}".encode())
 
 
-def _word(morpheme: Morpheme, pos: Pos, flags: int, normaliser: TextNormalizer) -> Word:
+def _word(morpheme: Morpheme, pos: Pos, flags: int) -> Word:
     normalised = morpheme.normalized_form()
     if pos <= Pos.SUFFIX or pos == Pos.SYMBOL:
         reading = morpheme.normalized_form_morpheme().reading_form() if flags & Flag.VERBAL else ""
-        return Word(pos, normalised, morpheme.dictionary_form(), reading)
+        return Word(pos, normalised, morpheme.dictionary_form(), _VERB_PREFIXES.get(normalised, reading))
     base = morpheme.normalized_form_morpheme()
     _, kind, _, _, conjugation, inflection = morpheme.part_of_speech()
     plain, base_conjugation = morpheme.dictionary_form(), base.part_of_speech()[4]
@@ -176,9 +202,42 @@ def _word(morpheme: Morpheme, pos: Pos, flags: int, normaliser: TextNormalizer) 
     )
     if conjugation.startswith("文語") and pos == Pos.VERB:
         plain, conjugation = {"為る": "する", "有る": "ある"}.get(normalised, normalised), base_conjugation
-    surface = normaliser.normalize(morpheme.surface())
-    facts = potential, base_conjugation.startswith("五段"), kind == "接続助詞"
-    return Word(pos, normalised, surface, base.reading_form(), plain, conjugation, inflection, *facts)
+    reading = base.reading_form()
+    if pos == Pos.VERB:
+        if plain.endswith("ずる") and normalised.endswith("じる"):  # 感じた
+            plain, conjugation = plain[:-2] + "じる", "上一段-ザ行"
+        if plain in _MODERN:
+            plain, reading, conjugation = _MODERN[plain]
+            normalised, base_conjugation = plain, conjugation
+        elif script_of(plain) != HIRAGANA:
+            reading = _usual_reading(plain, normalised) or reading
+        reading = _SAME_READING.get(reading, reading)
+    surface = unicodedata.normalize("NFKC", morpheme.surface()).lower()
+    facts = potential, base_conjugation, kind == "接続助詞"
+    return Word(pos, normalised, surface, morpheme.reading_form(), reading, plain, conjugation, inflection, *facts)
+
+
+@cache
+def dictionary() -> Dictionary:
+    # The plugins that join numerals and katakana are slow, and compound nouns are joined later anyway.
+    return Dictionary(config=Config(pathRewritePlugin=[]))
+
+
+@cache
+def _usual_reading(plain: str, normalised: str) -> str:
+    """One reading for each spelling. Sudachi's choice between those of 堪える varies with the inflection."""
+    words = dictionary().tokenizer().tokenize(f"を{plain}。")
+    is_same = len(words) == 3 and words[1].normalized_form() == normalised
+    return words[1].normalized_form_morpheme().reading_form() if is_same else ""
+
+
+@cache
+def _adverbial_particles() -> dict[str, int]:
+    bits: dict[str, int] = {}
+    for particle, nouns in stop_words.ADVERBIAL_NOUNS.items():
+        for noun in nouns:
+            bits[noun] = bits.get(noun, 0) | 1 << PARTICLES.index(particle)
+    return bits
 
 
 @cache
@@ -187,11 +246,17 @@ def _noun_flags() -> dict[str, int]:
     flags |= dict.fromkeys(stop_words.COMPOUND_ENDINGS, Flag.FORMAL)
     flags |= dict.fromkeys(stop_words.FORMAL_ENDINGS, Flag.FORMAL_ENDING)
     flags |= dict.fromkeys(stop_words.TEMPORAL_NOUNS, Flag.TEMPORAL | Flag.FORMAL | Flag.FORMAL_ENDING)
+    flags |= dict.fromkeys(stop_words.BOUND_NOUNS, Flag.BOUND)
+    flags |= dict.fromkeys(_VERB_PREFIXES, Flag.VERB_PREFIX)
     return flags | {"等": Flag.FOCUS | Flag.FORMAL}
 
 
 def _listed_flags(word: Word) -> int:
-    flags = _noun_flags().get(word.normalised, 0) if word.pos <= Pos.ADJECTIVAL_NOUN else 0
+    flags = 0
+    if word.pos <= Pos.ADJECTIVAL_NOUN:
+        flags = _noun_flags().get(word.normalised, 0)
+        if word.pos != Pos.PROPER_NOUN and _FORMAL.fullmatch(word.normalised):
+            flags |= Flag.FORMAL | Flag.FORMAL_ENDING
     for flag, listed in _FLAGGED.get(word.pos, {}).items():
         if word.normalised in listed:
             flags |= flag
