@@ -100,7 +100,7 @@ def table(rows: Iterable[Row], columns: Sequence[str], *, fit: bool = False) -> 
     while block := list(islice(rows, _ALIGNED_ROWS)):
         cells = [[cell(row.get(column)) for column in columns] for row in block]
         numeric = [any(type(row.get(column)) in (int, float) for row in block) for column in columns]
-        widths = [max(map(_width, texts)) for texts in zip(header, *cells, strict=True)]
+        widths = [max(map(cell_len, texts)) for texts in zip(header, *cells, strict=True)]
         widths = _fit(widths, numeric) if fit else widths
         yield click.style(_line(header, widths, numeric), bold=True)
         yield from (_line(texts, widths, numeric) for texts in cells)
