@@ -20,6 +20,7 @@ from saijiki.streams.prose import html_to_prose, looks_like_html
 MAX_TEXT = 1_000_000  # characters
 MAX_LABEL = 8_192  # characters of an id, source, URL or title
 MAX_RECORD = 16 << 20  # bytes of one record, markup and all
+BAD_BYTE = "\udcff"  # Stands for a byte that could not be decoded.
 
 _URL = re.compile(r"(?:https?:)?//([^/?#]*)([^?#]*)\??([^#]*)#?(.*)", re.IGNORECASE | re.DOTALL)
 _TRACKING = re.compile(r"(?:^|&)(?:utm_\w+=[^&]*|(?:ref|from|source)=(?:rss|feed|atom)[^&]*)")
@@ -109,18 +110,31 @@ def parse_post(fields: Mapping[str, Any] | bytes, zone: tzinfo = JST, date_order
             raise SaijikiError(f"text must be a string, not {type(text).__name__}")
         return Skipped("empty")
     if "<" in text and get("markup") != "none" and looks_like_html(text):
-        text = html_to_prose(text, keep_line_breaks=True)
+        text = html_to_prose(_well_formed(text))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         return Skipped("empty")
     if len(text) > MAX_TEXT:
         raise SaijikiError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT:,}")
-    post = Post(parse_date(get("timestamp"), zone, date_order), _well_formed(text))
-    for name in ("id", "source", "url", "title", "entry_key"):
-        if (value := get(name)) is not None:
-            setattr(post, name, _label(name, value))
-    return post
+    if (title := get("title")) is not None and privacy.is_advert(title := _label("title", title) or ""):
+        return Skipped("advert")
+    if text.startswith("RT @"):
+        return Skipped("repost")
+    return Post(
+        parse_date(get("timestamp"), zone, date_order),
+        _well_formed(text),
+        _label("id", get("id")),
+        _label("source", get("source")),
+        _label("url", get("url")),
+        title or None,
+        _label("entry_key", get("entry_key")),
+    )
+
+
+def content_key(post: Post) -> str:
+    """An `entry_key` that does not depend on the source, for a post whose source is only the name of its folder."""
+    return xxhash.xxh3_128_hexdigest(f"{post.timestamp.timestamp()} {post.text}".encode())
 
 
 def parse_json(data: bytes | str) -> Any:
@@ -133,6 +147,7 @@ def parse_json(data: bytes | str) -> Any:
     # orjson refuses what real writers produce: half an emoji, NaN, a raw tab, a byte order mark.
     try:
         text = data.decode() if isinstance(data, bytes) else data
+        check_decoded(text)
         return json.loads(text.lstrip("\ufeff"), strict=False, parse_constant=lambda _: None)
     except UnicodeDecodeError:
         raise SaijikiError("the record is not valid UTF-8") from None
@@ -142,7 +157,14 @@ def parse_json(data: bytes | str) -> Any:
         raise SaijikiError(f"not valid JSON: {str(error).replace('line 1 ', '')}") from None
 
 
+def check_decoded(text: str) -> None:
+    if BAD_BYTE in text:
+        raise SaijikiError("the record is not valid UTF-8, or not in the encoding of its file: see --encoding")
+
+
 def _label(name: str, value: object) -> str | None:
+    if value is None:
+        return None
     if not isinstance(value, str):
         if isinstance(value, bool) or not isinstance(value, int | float):
             raise SaijikiError(f"{name} must be a string or a number, not {type(value).__name__}")
@@ -153,9 +175,10 @@ def _label(name: str, value: object) -> str | None:
 
 
 def _well_formed(text: str) -> str:
-    """Replaces the half of an emoji that is left where a text was cut short; it cannot be written as UTF-8."""
+    """Refuses bytes that could not be decoded, and replaces the half of an emoji left where a text was cut short."""
     try:
         text.encode()
     except UnicodeEncodeError:
+        check_decoded(text)
         return _SURROGATE.sub("\ufffd", text)
     return text

@@ -1,15 +1,143 @@
-"""HTML and Markdown as the prose that the author wrote."""
+"""HTML and Markdown as the prose that the author wrote: a line for each paragraph or line break."""
 
 import re
+from collections.abc import Mapping
 
-_OPENS = re.compile(
-    r"\s*<(?:p|div|h[1-6]|ul|ol|span|figure|section|article|blockquote|html|!doctype|!-- wp:)[\s>\w]", re.I
+_BLOCKS = re.compile(
+    "address|article|aside|blockquote|br|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer|h[1-6r]|header"
+    "|li|main|[ou]l|p|pre|section|summary|t[dhr]|table"
 )
+# Code, other people's words, readings, and what is not shown as text.
+_DROPPED = re.compile(
+    "audio|blockquote|button|canvas|iframe|math|nav|noscript|object|pre|r[pt]|script|select|style|svg|template"
+    "|textarea|title|video"
+)
+# What blog tools add around the prose: link cards, product boxes, tables of contents and footnote marks.
+_DROPPED_CLASS = re.compile(
+    r"(?:^|\s)(?:hatena-(?:citation|asin-detail)|itunes-embed|amazlet-box|(?:kaereba|book)link-box|adsbygoogle"
+    r"|embed-card|blog-?card|ogpCard_root|table-of-contents|toc|highlight|gist|wp-block-embed|sharedaddy|more-link"
+    r"|footnote-(?:ref|backref|number|delimiter)|headerlink)(?:\s|$)"
+)
+_NOT_SHOWN = re.compile(r"display\s*:\s*none")
+_INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\u200b\ufeff]")
+_SPACES = re.compile("[ \t\xa0]{2,}|[\t\xa0]")
+_CODE = "\x01"  # Marks both ends of inline code until the line around it is known.
+_NOT_A_SENTENCE = re.compile(rf"(?:{_CODE}[^{_CODE}]*+{_CODE}\s*+)++|https?://[!-~]+")
+
+_ELEMENT = "p|div|h[1-6]|ul|ol|span|font|a|b|strong|em|ruby|pre|table|figure|section|article|blockquote|script|style"
+_OPENS = re.compile(rf"\s*<(?:(?:{_ELEMENT}|img|br|html|body|!doctype)[\s>/]|!--)", re.IGNORECASE)
+_MARKS_UP = re.compile(r"[。！？]\s?<(?:br ?/?|/p)>|<(?:br ?/?|/p)>\r?$|</rt>", re.IGNORECASE | re.MULTILINE)
+_BREAK_OR_LINK = re.compile(r"<br ?/?>|<a [^<>]*href=", re.IGNORECASE)
+_NAMES_A_TAG = re.compile(r"> ?(?:タグ|要素)|<(?:script|style|textarea|title|pre)>", re.IGNORECASE)
+
+# Hugo's and Liquid's paired tags whose content is code, a quotation or an embed.
+_TEMPLATE_BLOCK = re.compile(
+    r"\{(?:\{[<%]|%-?)\s*(/|end)?([\w-]*(?:highlight|code|codeblock|quote|comment|mermaid|math|katex|tweet))\b"
+)
+_TEMPLATE_TAG = re.compile(r"\{(?:\{[<%]?|%|:)[^{}]*+\}\}?")
+_MARKDOWN_EXTRAS = re.compile(
+    r"^:::.*|^\$\$[^$]*+\$\$|^(?:import .* from |export const ).*|^@\[\w+\]\(.*|\[\^[^\[\]\s]++\]:?", re.MULTILINE
+)
+_HATENA_EMBED = re.compile(r"\[(?:f:id:|asin:|isbn:|tex:|:contents|https?://[^\s\[\]:]++:(?:embed|title))[^\[\]\n]*+\]")
 
 
 def looks_like_html(text: str) -> bool:
-    return bool(_OPENS.match(text))
+    """Whether a text of unknown kind is HTML, and not plain prose that mentions a tag."""
+    if "<" not in text:
+        return False
+    if _OPENS.match(text) and ("</" in text or not _NAMES_A_TAG.search(text)):
+        return True
+    if _NAMES_A_TAG.search(text):
+        return False
+    return bool(_MARKS_UP.search(text) or ("\n" not in text and _BREAK_OR_LINK.search(text)))
 
 
-def html_to_prose(html: str, keep_line_breaks: bool = False) -> str:
-    return re.sub("<[^>]*>", "", html)
+def html_to_prose(html: str) -> str:
+    """Line breaks in the source are kept, since bloggers end sentences with them.
+
+    >>> html_to_prose("<p><ruby>汗<rt>あせ</rt></ruby>をかいた</p><pre>ls</pre>")
+    '汗をかいた'
+    """
+    text = _INVISIBLE.sub("", html)
+    if "<" in text or "&" in text:
+        from lxml import etree
+
+        parser = etree.HTMLParser(target=_Prose(), encoding="utf-8", huge_tree=True)
+        text = etree.fromstring(b"<body>" + text.encode("utf-8", "replace"), parser)
+    if "[" in text:
+        text = _HATENA_EMBED.sub("", text)
+    lines = (line.strip() for line in _SPACES.sub(" ", text).splitlines())
+    return "\n".join(line for line in lines if line and not _NOT_A_SENTENCE.fullmatch(line)).replace(_CODE, "")
+
+
+def markdown_to_prose(markdown: str) -> str:
+    from cmarkgfm import cmark
+
+    text = _MARKDOWN_EXTRAS.sub("", _TEMPLATE_TAG.sub("", _without_template_blocks(markdown)))
+    # Indented Japanese is a paragraph, though CommonMark takes it for code.
+    text = re.sub(r"(?m)^(?: {4,}+|\t++)(?=[ぁ-ヿ一-鿿「])", "", text.encode("utf-8", "replace").decode())
+    html = cmark.markdown_to_html_with_extensions(text, cmark.Options.CMARK_OPT_UNSAFE, ["table", "strikethrough"])
+    # CommonMark does not see emphasis beside Japanese punctuation, as in **「窓」**を.
+    return html_to_prose(html.replace("**", "").replace("~~", ""))
+
+
+def _without_template_blocks(text: str) -> str:
+    kept: list[tuple[int, int]] = []
+    opened: dict[str, int] = {}
+    position = 0
+    for tag in _TEMPLATE_BLOCK.finditer(text):
+        if not tag[1]:
+            opened[tag[2]] = tag.start()
+        elif (start := opened.pop(tag[2], None)) is not None:
+            while kept and kept[-1][0] > start:
+                position = kept.pop()[0]
+            kept.append((position, start))
+            position = tag.start()
+    return "".join(text[start:end] for start, end in [*kept, (position, len(text))])
+
+
+class _Prose:
+    """Collects text from lxml's parser events. No tree is built, so any depth of unclosed tags is read."""
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._dropped_depth = 0
+        self._code_starts: list[int] = []
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._dropped_depth:
+            self._dropped_depth += 1
+            return
+        if _BLOCKS.fullmatch(tag):
+            self._parts.append("\n")
+        if _DROPPED.fullmatch(tag) or (attributes and _is_furniture(attributes)):
+            self._dropped_depth = 1
+        elif tag == "code":
+            self._code_starts.append(len(self._parts))
+
+    def end(self, tag: str) -> None:
+        if self._dropped_depth:
+            self._dropped_depth -= 1
+        elif tag == "code" and self._code_starts:
+            start = self._code_starts.pop()
+            code = "".join(self._parts[start:]).replace(_CODE, "")
+            self._parts[start:] = ["\n" if "\n" in code or len(code) > 200 else f"{_CODE}{code}{_CODE}"]
+        if not self._dropped_depth and _BLOCKS.fullmatch(tag):
+            self._parts.append("\n")
+
+    def data(self, text: str) -> None:
+        if not self._dropped_depth:
+            self._parts.append(text)
+
+    def close(self) -> str:
+        return "".join(self._parts)
+
+
+def _is_furniture(attributes: Mapping[str, str]) -> bool:
+    get = attributes.get
+    return bool(
+        "hidden" in attributes
+        or _DROPPED_CLASS.search(get("class", ""))
+        or _NOT_SHOWN.search(get("style", ""))
+        or get("href", "").startswith(("#f-", "#fn"))
+    )

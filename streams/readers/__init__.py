@@ -1,49 +1,107 @@
-"""Archives in, posts out."""
+"""Archives in, posts out. A file goes through `unpacking`, then `formats`, then the reader of its format."""
 
-import gzip
+import io
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import month_of
-from saijiki.streams.post import Post, Record, Rejected, Skipped, parse_post
+from saijiki.streams.post import Post, Record, Rejected, Skipped
+from saijiki.streams.readers import folders
+from saijiki.streams.readers.archive import HEAD, Archive
 from saijiki.streams.readers.options import ReadOptions
+from saijiki.streams.readers.unpacking import Unpacker
 
-__all__ = ["ReadOptions", "read"]
+__all__ = ["ReadOptions", "narrowed", "open_file", "read"]
+
+STANDARD_INPUT = Path("-")
+_File = tuple[Path, Path | None]  # and the folder in which it was found
 
 
 def read(
-    paths: Sequence[str | Path],
-    options: ReadOptions = ReadOptions(),  # noqa: B008
+    paths: str | Path | Sequence[str | Path],
+    options: ReadOptions = ReadOptions(),
     progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Record]:
-    files: list[Path] = []
-    for path in map(Path, paths):
-        if str(path) != "-" and not path.exists():
-            raise SaijikiError(f"{path}: no such file or folder")
-        files += sorted(path.rglob("*.jsonl*")) if path.is_dir() else [path]
-    return _records(files, options, progress)
+    """The records of files, folders and "-" for standard input, in order.
+
+    A missing path raises SaijikiError at once; any later fault is a `Rejected` record. `progress` is given the bytes
+    read and their total.
+    """
+    files = [file for path in ([paths] if isinstance(paths, str | Path) else paths) for file in _files(path)]
+    return narrowed(_records(files, options, progress or (lambda done, total: None)), options)
 
 
-def _records(files: list[Path], options: ReadOptions, progress: Callable[[int, int], None] | None) -> Iterator[Record]:
-    done, total = 0, sum(path.stat().st_size for path in files if str(path) != "-")
-    for path in files:
-        with (
-            sys.stdin.buffer if str(path) == "-" else gzip.open(path) if path.suffix == ".gz" else path.open("rb") as f
-        ):
-            for number, line in enumerate(f, 1):
-                try:
-                    post = parse_post(line, options.zone, options.date_order) if line.strip() else None
-                except SaijikiError as error:
-                    yield Rejected(f"{path}:{number}", str(error))
-                    continue
-                if isinstance(post, Post) and not (
-                    (options.first_month or 0) <= month_of(post.timestamp) <= (options.last_month or 10**6)
-                ):
-                    post = Skipped("out-of-range")
-                if post:
-                    yield post
-        done += 0 if str(path) == "-" else path.stat().st_size
-        if progress:
-            progress(done, total)
+def narrowed(records: Iterator[Record], options: ReadOptions) -> Iterator[Record]:
+    """Applies the options that are the same for every format: the months and the source."""
+    if not (options.first_month or options.last_month or options.source):
+        return records
+    months = range(options.first_month or 0, (options.last_month or 10**6) + 1)
+
+    def narrow(record: Record) -> Record:
+        if not isinstance(record, Post):
+            return record
+        if month_of(record.timestamp) not in months:
+            return Skipped("out-of-range")
+        return replace(record, source=options.source) if options.source else record
+
+    return map(narrow, records)
+
+
+@contextmanager
+def open_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Iterator[Archive]:
+    """One file or "-", decompressed, for a command that reads something other than posts."""
+    unpacker = Unpacker(lambda size: None)
+    with _opened(Path(path), None, options, unpacker) as archive:
+        yield unpacker.decompressed(archive) or archive
+
+
+def _files(name: str | Path) -> list[_File]:
+    path = Path(name)
+    try:
+        if path == STANDARD_INPUT or (name and path.exists() and not path.is_dir()):
+            return [(path, None)]
+        if not (name and path.exists()):
+            hint = "; to read a live feed, use `saijiki feeds`" if str(name).startswith(("http:", "https:")) else ""
+            raise SaijikiError(f"{name}: no such file or folder{hint}")
+    except OSError as error:
+        raise SaijikiError(f"{name}: {error.strerror}") from None
+    if not (found := folders.chosen(file.relative_to(path) for file in folders.files_in(path))):
+        raise SaijikiError(f"{path}: the folder has no file that could hold posts")
+    return [(path / file, path) for file in found]
+
+
+def _records(files: list[_File], options: ReadOptions, progress: Callable[[int, int], None]) -> Iterator[Record]:
+    sizes = [path.stat().st_size if path.is_file() else 0 for path, _ in files]
+    total = 0 if any(path == STANDARD_INPUT for path, _ in files) else sum(sizes)
+    done = 0
+    for (path, folder), size in zip(files, sizes, strict=True):
+        unpacker = Unpacker(lambda so_far: progress(done + so_far, total))  # noqa: B023
+        try:
+            with _opened(path, folder, options, unpacker) as archive:
+                yield from unpacker.records(archive)
+        except SaijikiError as error:
+            yield Rejected(str(path), str(error).removeprefix(f"{path}: "))
+        done += size
+
+
+@contextmanager
+def _opened(path: Path, folder: Path | None, options: ReadOptions, unpacker: Unpacker) -> Iterator[Archive]:
+    def beside(name: str) -> Archive | None:
+        other = path.with_name(name)
+        return (
+            Archive(str(other), io.BufferedReader(io.FileIO(other), HEAD), options, other) if other.is_file() else None
+        )
+
+    try:
+        opened = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
+    except OSError as error:
+        raise SaijikiError(f"{path}: {error.strerror}") from None
+    with opened as file:
+        name = "<stdin>" if path == STANDARD_INPUT else str(path)
+        whole = Path(os.path.abspath(path))
+        yield Archive(name, unpacker.outermost(file), options, whole, folder and Path(os.path.abspath(folder)), beside)

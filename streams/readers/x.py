@@ -1,0 +1,86 @@
+"""An X (Twitter) archive: JavaScript files that each assign one JSON array."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from saijiki.models.errors import SaijikiError
+from saijiki.streams.dates import parse_date
+from saijiki.streams.post import Record, Skipped
+from saijiki.streams.readers.archive import Archive
+from saijiki.streams.readers.json_values import JsonValues
+
+_KIND = re.compile(r"window\.YTD\.(\w+)\.")
+_PUBLIC = ("tweets", "tweet", "community_tweet")
+_WITHHELD = {"deleted_tweets": "deleted", "deleted_tweet": "deleted", "twitter_circle_tweet": "private"}
+_MESSAGES = ("direct_messages", "direct_message", "direct_messages_group", "direct_message_group")
+_NOT_PROSE = re.compile(r"^(?:@\w{1,15}\s)+|https?://t\.co/\w+", re.ASCII)
+
+
+def read_x(archive: Archive) -> Iterator[Record]:
+    kind = match[1] if (match := _KIND.match(archive.head)) else ""
+    if kind in _PUBLIC:
+        yield from _tweets(archive)
+    elif kind in _WITHHELD:
+        yield from (Skipped(_WITHHELD[kind]) for _ in JsonValues(archive))
+    elif kind in _MESSAGES:
+        for _, conversation in _unwrapped(archive):
+            yield from (Skipped("direct") for _ in conversation.get("messages", ()))
+    elif not archive.folder:
+        raise SaijikiError("this part of an X archive has no posts: give the whole archive, or data/tweets.js")
+
+
+def _tweets(archive: Archive) -> Iterator[Record]:
+    account = next((row.get("username") for row in _beside(archive, "account.js")), None)
+    changes = sorted(
+        (row.get("protectedAt", ""), row.get("action")) for row in _beside(archive, "protected-history.js")
+    )
+    protected = bool(changes) and str(changes[-1][1]).lower() == "protect"
+    long_texts = {_second(row.get("createdAt")): row["core"]["text"] for row in _beside(archive, "note-tweet.js")}
+    for line, tweet in _unwrapped(archive):
+        text = html.unescape(str(tweet.get("full_text") or tweet.get("text") or ""))
+        if protected:
+            yield Skipped("private")
+            continue
+        if long_texts and "…" in text:
+            text = _in_full(text, _second(tweet.get("created_at")), long_texts)
+        number = tweet.get("id_str") or tweet.get("id")
+        fields = {
+            "id": number,
+            "timestamp": tweet.get("created_at"),
+            "source": f"x.com/{account}" if account else "x.com",
+            "url": number and f"https://x.com/i/status/{number}",
+            "text": _NOT_PROSE.sub("", text).strip(),
+            "retweeted_status": tweet.get("retweeted_status"),
+            "markup": "none",
+        }
+        yield archive.post(line, fields)
+
+
+def _in_full(text: str, second: int, long_texts: dict[int, str]) -> str:
+    """tweets.js has only the opening of a long post. The whole has no id in common with it, only the time."""
+    opening = _NOT_PROSE.sub("", text)[:10]
+    near = (long_texts.get(second + step, "") for step in range(-2, 3))
+    return next((whole for whole in near if whole and opening in whole), text)
+
+
+def _second(date: object) -> int:
+    try:
+        return int(parse_date(date).timestamp())
+    except SaijikiError:
+        return 0
+
+
+def _beside(archive: Archive, name: str) -> list[dict[str, Any]]:
+    if not (other := archive.beside(name)):
+        return []
+    with other.stream:
+        return [row for _, row in _unwrapped(other)]
+
+
+def _unwrapped(archive: Archive) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each record is wrapped in an object of one member, as in {"tweet": {…}}; those of older archives are not."""
+    for line, record in JsonValues(archive):
+        inner = next(iter(record.values())) if isinstance(record, dict) and len(record) == 1 else record
+        yield line, inner if isinstance(inner, dict) else {}

@@ -1,0 +1,119 @@
+"""XML as blog tools write it, which is often not well formed, read an element at a time.
+
+Parsing starts at the root element, so no DTD is ever seen: no entity can be expanded and no file opened.
+"""
+
+import html
+import re
+from collections.abc import Collection, Iterator
+
+from lxml import etree
+
+from saijiki.models.errors import SaijikiError
+from saijiki.streams.post import MAX_RECORD
+from saijiki.streams.readers.archive import HEAD, Archive, UnknownFormat
+
+Element = etree._Element
+
+MAX_BETWEEN_ENTRIES = 2 * MAX_RECORD  # characters; a post over its own limit but under this one loses no other
+_CHUNK = 1 << 16
+_BEFORE_ROOT = re.compile(
+    r"<!--.*?(?:-->|\Z)|<!ENTITY(?:\"[^\"]*+\"|'[^']*+'|[^>\"'])*+|<([A-Za-z_][\w:.-]*)", re.DOTALL
+)
+_DECLARED = re.compile(rb"<\?xml[^>]{1,100}encoding=[\"']([\w-]+)")
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SECTION = re.compile(r"<!\[CDATA\[|<!--")
+_ODD_REFERENCE = re.compile(r"&(?!(?:lt|gt|amp|quot|apos);)(?:#?\w{1,32};)?")
+
+
+def root_name(archive: Archive) -> str:
+    """The name of the root element, in lower case and without its prefix."""
+    if declared := _DECLARED.search(archive.head_bytes, 0, 1000):
+        archive.charset = declared[1].decode()
+    root = _root(archive.head)
+    return root[1].rpartition(":")[2].lower() if root else ""
+
+
+def elements(archive: Archive, names: Collection[str]) -> Iterator[Element]:
+    """Each complete element with one of these local names. It is emptied when the next is asked for."""
+    tags = [f"{{*}}{name}" for name in names]
+    parser = etree.XMLPullParser(
+        ("end",), tag=tags, recover=True, huge_tree=True, resolve_entities=False, remove_comments=True
+    )
+    pending, tail = 0, ""
+    for chunk in _repaired(archive):
+        parser.feed(chunk)
+        pending, tail = pending + len(chunk), (tail + chunk.rstrip())[-2000:]
+        for _, element in parser.read_events():
+            pending = 0
+            yield element
+            if (parent := element.getparent()) is not None:
+                element.clear()
+                parent.remove(element)
+        if pending > MAX_BETWEEN_ENTRIES:
+            raise SaijikiError(f"an entry is larger than the limit of {MAX_RECORD >> 20} MB; the rest was not read")
+    parser.close()
+    root = _root(archive.head)
+    if root and f"</{root[1]}" not in tail and not tail.endswith("/>"):
+        raise SaijikiError("the XML is cut short; the entries before the cut were read")
+    for error in parser.feed_error_log:
+        if error.type_name in ("ERR_CDATA_NOT_FINISHED", "ERR_COMMENT_NOT_FINISHED", "ERR_RESOURCE_LIMIT"):
+            raise SaijikiError(f"the XML is broken, so entries may be missing: line {error.line}: {error.message}")
+
+
+def parse_xml(data: bytes) -> Element:
+    """The root of a small document, such as an OPML file."""
+    archive = Archive.of_bytes(data)
+    root_name(archive)
+    root = etree.fromstring("".join(_repaired(archive)), etree.XMLParser(recover=True, resolve_entities=False))
+    if root is None:
+        raise UnknownFormat("it is not XML")
+    return root
+
+
+def children(element: Element) -> dict[str, Element]:
+    """The first child of each name, in lower case and with its usual prefix, such as "dc:date"."""
+    found: dict[str, Element] = {}
+    for child in element.iterchildren(etree.Element):
+        name = child.tag.rpartition("}")[2].lower()
+        found.setdefault(name if child.prefix in (None, element.prefix) else f"{child.prefix}:{name}", child)
+    return found
+
+
+def text_of(element: Element | None) -> str:
+    return "" if element is None else ("".join(element.itertext()) if len(element) else element.text or "").strip()
+
+
+def _root(head: str) -> re.Match[str] | None:
+    return next((match for match in _BEFORE_ROOT.finditer(head) if match[1]), None)
+
+
+def _repaired(archive: Archive) -> Iterator[str]:
+    """The text from the root on, without control characters, bare ampersands or HTML's entities."""
+    text = archive.text("replace")
+    chunk = text.read(HEAD)
+    if not (root := _root(chunk)):
+        raise UnknownFormat("it is not XML")
+    chunk = "\n" * chunk.count("\n", 0, root.start()) + chunk[root.start() :]
+    closer = ""  # What ends the CDATA section or comment that we are in.
+    while chunk:
+        more = text.read(_CHUNK)
+        cut = (more and chunk.rfind(">") + 1) or len(chunk)  # No mark that we look for spans a ">".
+        piece, chunk = _FORBIDDEN.sub("", chunk[:cut]), chunk[cut:] + more
+        parts, start = [], 0
+        while start < len(piece):
+            if closer:
+                found = piece.find(closer, start)
+                end, closer = (len(piece), closer) if found < 0 else (found + 3, "")
+                parts.append(piece[start:end])
+            else:
+                section = _SECTION.search(piece, start)
+                end = section.end() if section else len(piece)
+                closer = "" if not section else "-->" if section[0] == "<!--" else "]]>"
+                parts.append(_ODD_REFERENCE.sub(_plain_reference, piece[start:end]))
+            start = end
+        yield "".join(parts)
+
+
+def _plain_reference(reference: re.Match[str]) -> str:
+    return html.escape(_FORBIDDEN.sub("", html.unescape(reference[0])))
