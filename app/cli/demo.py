@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from saijiki.cli.chains import show_chains
 from saijiki.cli.options import format_option
 from saijiki.cli.output import plural, say
 from saijiki.cli.progress import Progress
+from saijiki.cli.serve import serving_options
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import CLASSES, format_month, month_of, parse_month
 
@@ -27,7 +28,7 @@ _SHOWN_PER_CLASS = 4
 @click.command()
 @click.option("--no-serve", is_flag=True, help="Count the whole sample, print its chains and stop.")
 @click.option("--keep", metavar="DIR", help="Keep the store in this new folder, to try other commands with --data DIR.")
-@click.option("--port", metavar="P", type=click.IntRange(0, 65535), default=8765, show_default=True, help="Its port.")
+@serving_options
 @click.option(
     "--pace",
     metavar="SECONDS",
@@ -37,11 +38,11 @@ _SHOWN_PER_CLASS = 4
     help="How long each of the last six months takes to arrive.",
 )
 @format_option
-def demo(no_serve: bool, keep: str | None, port: int, pace: float, format_: str) -> None:
+def demo(no_serve: bool, keep: str | None, host: str, port: int, token: str | None, pace: float, format_: str) -> None:
     """Replay the bundled sample, print its chains and serve the dashboard.
 
     The sample is a synthetic, model-written diary. It goes into a temporary store, and never into yours. While the
-    dashboard runs on this machine, the sample's last six months are still arriving.
+    dashboard runs, the sample's last six months are still arriving.
     """
     import saijiki
 
@@ -55,7 +56,7 @@ def demo(no_serve: bool, keep: str | None, port: int, pace: float, format_: str)
         if no_serve:
             say(f"Next: saijiki chains --data {keep}" if keep else "Next, with your own posts: saijiki replay PATH")
         else:
-            _serve(almanac, port, late, pace)
+            _serve(almanac, host, port, token, late, pace)
 
 
 def _sample() -> list["Post"]:
@@ -91,7 +92,7 @@ def _show_best(almanac: "Almanac", format_: str) -> None:
     show_chains([chain for page in pages for chain in page.items], format_)
 
 
-def _serve(almanac: "Almanac", port: int, late: list["Post"], pace: float) -> None:
+def _serve(almanac: "Almanac", host: str, port: int, token: str | None, late: list["Post"], pace: float) -> None:
     from saijiki.web.server import run
 
     stop = threading.Event()
@@ -102,7 +103,8 @@ def _serve(almanac: "Almanac", port: int, late: list["Post"], pace: float) -> No
         arrivals.start()
 
     try:
-        run(almanac, "127.0.0.1", port, None, ready)
+        with suppress(KeyboardInterrupt):
+            run(almanac, host, port, token, ready)
     finally:
         stop.set()
         if arrivals.is_alive():

@@ -22,11 +22,19 @@ _FIELDS = ("first", "then", "class", "kind")
 @click.option("--cause", is_flag=True, help="The pair is a cause and its effect, and CLASS is cause or none.")
 @click.option("--undo", is_flag=True, help="Take back your last label of the pair FIRST THEN.")
 @click.option("--file", metavar="FILE", help="Import labels: JSONL, CSV or xlsx with first, then and class.")
+@click.option("--encoding", metavar="NAME", help="That file's text encoding, such as cp932 or euc-jp.")
 @click.option("--export", is_flag=True, help="Print your labels, as JSONL unless --format says otherwise.")
 @store_options
 @format_option
 def label(
-    words: tuple[str, ...], cause: bool, undo: bool, file: str | None, export: bool, store: StoreOptions, format_: str
+    words: tuple[str, ...],
+    cause: bool,
+    undo: bool,
+    file: str | None,
+    encoding: str | None,
+    export: bool,
+    store: StoreOptions,
+    format_: str,
 ) -> None:
     """Teach the model: record a label, or answer its questions.
 
@@ -41,7 +49,7 @@ def label(
             labels = [found for found in almanac.labels() if found.kind == "cause" or not cause]
         show(map(as_json, labels), format_ if typed("format_") or format_ != "table" else "json", _FIELDS)
     elif file:
-        _import(file, kind, store)
+        _import(file, kind, encoding, store)
     elif undo:
         _undo(words, kind, store)
     elif words or cause:
@@ -89,21 +97,21 @@ def _undo(words: tuple[str, ...], kind: str, store: StoreOptions) -> None:
     say(f"Took back the label of {words[0]} → {words[1]}.")
 
 
-def _import(file: str, kind: str, store: StoreOptions) -> None:
+def _import(file: str, kind: str, encoding: str | None, store: StoreOptions) -> None:
     from saijiki.cli.label_files import read_labels
+    from saijiki.streams.post import Rejected
 
-    labels, rejected = [], 0
-    for record in read_labels(file, kind):
-        if isinstance(record, Label):
-            labels.append(record)
-        else:
-            rejected += 1
-            report_rejected(record)
+    records = read_labels(file, kind, encoding)
+    labels = [record for record in records if isinstance(record, Label)]
+    rejected = [record for record in records if isinstance(record, Rejected)]
+    for record in rejected:
+        report_rejected(record)
     if labels:
         with store.open(create=True) as almanac:
             almanac.add_labels(labels)
             _rescore(almanac)
-    say(f"Imported {plural(len(labels), 'label')}; {rejected:,} rejected.")
+    blank = len(records) - len(labels) - len(rejected)
+    say(f"Imported {plural(len(labels), 'label')}; {blank:,} skipped with no class, {len(rejected):,} rejected.")
     if rejected:
         sys.exit(1)
 

@@ -48,15 +48,15 @@ class StoreOptions:
 class Parsed(click.ParamType):
     """A type given by a function of the text as typed, full-width or not, that raises SaijikiError."""
 
-    def __init__(self, metavar: str, parse: Callable[[str], Any]) -> None:
-        self.name, self._parse = metavar, parse
+    def __init__(self, metavar: str, parse: Callable[[str], Any], *, verbatim: bool = False) -> None:
+        self.name, self._parse, self._verbatim = metavar, parse, verbatim
 
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str | None:
         return self.name if isinstance(param, click.Option) else None
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
-            return self._parse(unicodedata.normalize("NFKC", str(value)).strip())
+            return self._parse(value if self._verbatim else unicodedata.normalize("NFKC", str(value)).strip())
         except SaijikiError as error:
             self.fail(str(error), param, ctx)
 
@@ -96,6 +96,7 @@ def _parse_text(text: str) -> str:
 MONTH = Parsed("YYYY-MM", lambda text: format_month(parse_month(text)))
 SIZE = Parsed("SIZE", parse_size)
 TEXT = Parsed("TEXT", _parse_text)
+VERBATIM = Parsed("TEXT", _parse_text, verbatim=True)
 SEASON = Parsed(f"[{'|'.join(CLASSES[:-1])}]", lambda text: parse_class(text, CLASSES[:-1]))
 PROBABILITY = Parsed("P", lambda text: _parse_number(text, lambda p: 0 <= p <= 1, "a number from 0 to 1"))
 YEARS = Parsed("YEARS", lambda text: _parse_number(text, lambda y: 0 < y <= 1000, "above 0 and at most 1000 years"))
