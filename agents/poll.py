@@ -19,8 +19,8 @@ from saijiki.streams.feeds.fetch import CONNECTIONS, Answer, FeedFailure, Fetche
 from saijiki.streams.feeds.state import Bookmark, FeedNotes, Health, clock_time, pause
 from saijiki.streams.feeds.subscriptions import Subscriptions
 from saijiki.streams.post import Post, Record, Rejected, Skipped
+from saijiki.streams.readers import ReadOptions, narrowed
 from saijiki.streams.readers.feed import read_feed
-from saijiki.streams.readers.options import ReadOptions
 from saijiki.streams.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -179,10 +179,11 @@ class Poller:
     def _read(self, answer: Answer, done: Sequence[str]) -> tuple[list[Record], list[str], bool, str | None]:
         try:
             feed = read_feed(answer.body or b"", answer.url, answer.content_type, self._options)
-            match feed.records[-1:]:
-                case [Rejected(answer.url, damage)]:
-                    return *sift(feed.records[:-1], done), feed.summaries_only, damage
-            return *sift(feed.records, done), feed.summaries_only, None
+            records = list(narrowed(iter(feed.records), self._options))
+            match records[-1:]:
+                case [Rejected(answer.url, damage)]:  # It names the feed itself, not an entry.
+                    return *sift(records[:-1], done), feed.summaries_only, damage
+            return *sift(records, done), feed.summaries_only, None
         except SaijikiError as error:
             raise FeedFailure(str(error).removeprefix(f"{answer.url}: ")) from error
         except Exception as error:  # Whatever one feed holds, the others go on.

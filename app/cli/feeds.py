@@ -112,6 +112,11 @@ def feeds(
     sys.exit(1 if once and (totals.failed or totals.rejected) else 0)
 
 
+for _option in feeds.params:
+    if isinstance(_option, click.Option) and _option.opts[0].endswith("-column"):  # A feed has no columns.
+        _option.hidden = True
+
+
 def _run_until_signalled(work: Coroutine[Any, Any, None]) -> bool:
     """False if a signal cancelled the work. Raising from the handler instead would break whichever task was running."""
     import asyncio

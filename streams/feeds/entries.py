@@ -12,8 +12,8 @@ import xxhash
 
 from saijiki.streams.post import Post, Record, Rejected, content_key
 
-PAST_MARKS = 1000
-"""Kept beyond those of the entries now in the feed. An entry takes two."""
+PAST_MARKS = 1500
+"""Kept beyond those of the entries now in the feed. An entry takes up to three."""
 
 
 def sift(records: Sequence[Record], done: Sequence[str]) -> tuple[list[Record], list[str]]:
@@ -26,9 +26,9 @@ def sift(records: Sequence[Record], done: Sequence[str]) -> tuple[list[Record], 
         if isinstance(record, Post):
             name, link = _name(record), record.permalink()
             if link and links[link] > 1 and not record.entry_key and _identity(record) in known:
-                # The first entry with a shared link is named by the link alone, and an older one was first before.
-                record = replace(record, entry_key=_mark(name) if names[name] == 1 else content_key(record))
-            marks.append(_identity(record))
+                # The oldest entry with a shared link is named by the link alone. This may be a new heir to that name.
+                record = replace(record, entry_key=content_key(record))
+            marks += [_identity(record), _mark(f"text\0{link or record.id}\0{content_key(record)}")]
             if names[name] == 1:  # Some feeds give every entry the same id.
                 marks.append(_mark(name))
         elif isinstance(record, Rejected):

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from yarl import URL
 
@@ -106,9 +107,10 @@ def _entries(path: Path, data: bytes) -> list[tuple[int, str]]:
         if not entries or any(_is_url(line) for _, line in entries):
             return entries
     elif root_name(archive) == "opml":
+        root: Any = parse_xml(data)
         return [
             (outline.sourceline, value)
-            for outline in parse_xml(data).iter("{*}*")
+            for outline in root.iter("{*}*")
             for name, value in outline.items()
             if name.lower() == "xmlurl" and value.strip()
         ]

@@ -10,6 +10,7 @@ from rig import wait_for
 from saijiki.agents import poll, poll_delivery
 from saijiki.agents.poll import Poller
 from saijiki.agents.poll_delivery import Destination
+from saijiki.models.seasons import parse_month
 from saijiki.streams.feeds.fetch import Fetcher
 from saijiki.streams.feeds.subscriptions import Subscriptions
 from saijiki.streams.kafka.clients import KafkaFailure
@@ -81,12 +82,14 @@ def test_a_restart_delivers_only_what_is_new(rig):
     assert rig.health(url)["posts"] == 2
 
 
-@pytest.mark.parametrize("guid", [{}, {"guid": ""}, {"guid": "https://blog.example/diary"}])
-def test_entries_that_share_a_link_each_count_once_as_the_feed_moves_on(rig, guid):
-    for window in ([1], [2, 1], [3, 2, 1], [3, 2], [5, 4, 3]):
-        rig.once(rig.server.put("/", Reply(rss(entry(n, link="https://blog.example/diary", **guid) for n in window))))
-    assert sorted(rig.texts) == [f"本文{n}" for n in range(1, 6)]
-    assert len({post.identity() for post in rig.posts}) == 5
+@pytest.mark.parametrize(
+    "same", [{}, {"guid": ""}, {"guid": "https://blog.example/diary"}, {"guid": "", "pubDate": "2024-07-01"}]
+)
+def test_entries_that_share_a_link_each_count_once_as_the_feed_moves_on(rig, same):
+    for window in ([1], [2, 1], [3, 2, 1], [3, 2], [5, 4, 3], [7, 6]):
+        rig.once(rig.server.put("/", Reply(rss(entry(n, link="https://blog.example/diary", **same) for n in window))))
+    assert sorted(rig.texts) == [f"本文{n}" for n in range(1, 8)]
+    assert len({post.identity() for post in rig.posts}) == 7
 
 
 def test_an_entry_is_not_done_until_it_is_delivered(rig):
@@ -141,6 +144,12 @@ def test_new_options_give_rejected_entries_another_chance(rig):
     assert (rig.once(url).rejected, rig.once(url).rejected, rig.health(url)["rejected"]) == (1, 0, 1)
     rig.once(url, date_order="mdy")
     assert rig.texts == ["本文1", "本文2"]
+
+
+def test_months_can_be_left_out(rig):
+    url = rig.server.put("/", Reply(rss([entry(1), entry(2, pubDate="2024-08-01")])))
+    assert rig.once(url, first_month=parse_month("2024-08")).skipped == {"out-of-range": 1}
+    assert rig.texts == ["本文2"]
 
 
 def test_health_tells_of_success_errors_and_summaries(rig):
