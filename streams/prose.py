@@ -73,12 +73,17 @@ def html_to_prose(html: str) -> str:
 def markdown_to_prose(markdown: str) -> str:
     from cmarkgfm import cmark
 
-    text = _MARKDOWN_EXTRAS.sub("", _TEMPLATE_TAG.sub("", _without_template_blocks(markdown)))
+    text = _MARKDOWN_EXTRAS.sub("", _TEMPLATE_TAG.sub(_stand_in, _without_template_blocks(markdown)))
     # Indented Japanese is a paragraph, though CommonMark takes it for code.
     text = re.sub(r"(?m)^(?: {4,}+|\t++)(?=[ぁ-ヿ一-鿿「])", "", text.encode("utf-8", "replace").decode())
     html = cmark.markdown_to_html_with_extensions(text, cmark.Options.CMARK_OPT_UNSAFE, ["table", "strikethrough"])
     # CommonMark does not see emphasis beside Japanese punctuation, as in **「窓」**を.
     return html_to_prose(html.replace("**", "").replace("~~", ""))
+
+
+def _stand_in(tag: re.Match[str]) -> str:
+    """A link whose target is a template tag must still have a target."""
+    return "#" if tag.string.endswith(("](", "]: "), 0, tag.start()) else ""
 
 
 def _without_template_blocks(text: str) -> str:

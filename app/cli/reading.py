@@ -49,6 +49,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
         from saijiki.models.seasons import parse_month
         from saijiki.streams.dates import parse_zone
         from saijiki.streams.readers import ReadOptions
+        from saijiki.streams.readers.archive import codec
 
         first = _parsed("--from", parse_month, given.pop("first_month"))
         last = _parsed("--to", parse_month, given.pop("last_month"))
@@ -56,7 +57,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
             raise click.UsageError("--from is later than --to")
         options = ReadOptions(
             zone=_parsed("--timezone", parse_zone, given.pop("timezone")),
-            encoding=given.pop("encoding"),
+            encoding=_parsed("--encoding", codec, given.pop("encoding")),
             columns={field: name for field, word in _FIELDS.items() if (name := given.pop(f"{word}_column"))},
             source=given.pop("source"),
             date_order=given.pop("date_order"),

@@ -83,6 +83,7 @@ class Entries:
             source = blog_name(home or self.url) or text_of(blog.get("title"))
             if "wp:post_type" in fields or "wp:post_date" in fields:
                 yield wordpress.read_item(self.archive, entry.sourceline, fields, source)
+                yield from (Skipped("comment") for _ in entry.iterchildren("{*}comment"))
             elif _is_comment(entry, fields, text_of(blog.get("title"))):
                 yield Skipped("comment")
             else:

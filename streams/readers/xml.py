@@ -6,6 +6,7 @@ Parsing starts at the root element, so no DTD is ever seen: no entity can be exp
 import html
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from lxml import etree
 
@@ -17,6 +18,8 @@ Element = etree._Element
 
 MAX_BETWEEN_ENTRIES = 2 * MAX_RECORD  # characters; a post over its own limit but under this one loses no other
 _CHUNK = 1 << 16
+# A tool that rewrites a file may rename its prefixes, so they are known by how their namespaces end.
+_PREFIXES = {"/modules/content/?$": "content", "/dc/elements/1.1/?$": "dc", r"wordpress.org/export/[\d.]+/?$": "wp"}
 _BEFORE_ROOT = re.compile(
     r"<!--.*?(?:-->|\Z)|<!ENTITY(?:\"[^\"]*+\"|'[^']*+'|[^>\"'])*+|<([A-Za-z_][\w:.-]*)", re.DOTALL
 )
@@ -75,13 +78,20 @@ def children(element: Element) -> dict[str, Element]:
     """The first child of each name, in lower case and with its usual prefix, such as "dc:date"."""
     found: dict[str, Element] = {}
     for child in element.iterchildren(etree.Element):
-        name = child.tag.rpartition("}")[2].lower()
-        found.setdefault(name if child.prefix in (None, element.prefix) else f"{child.prefix}:{name}", child)
+        found.setdefault(_usual_name(child.tag, child.prefix, element.prefix), child)
     return found
 
 
 def text_of(element: Element | None) -> str:
     return "" if element is None else ("".join(element.itertext()) if len(element) else element.text or "").strip()
+
+
+@lru_cache(maxsize=1024)
+def _usual_name(tag: str, prefix: str | None, parent_prefix: str | None) -> str:
+    namespace, _, name = tag.lower().rpartition("}")
+    if prefix in (None, parent_prefix):
+        return name
+    return f"{next((usual for end, usual in _PREFIXES.items() if re.search(end, namespace)), prefix)}:{name}"
 
 
 def _root(head: str) -> re.Match[str] | None:
