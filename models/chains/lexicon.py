@@ -46,7 +46,7 @@ class Lexicon:
 
     def meanings(self, events: np.ndarray) -> Meanings:
         """`events` are rows of the events table."""
-        noun, lead, head, verb = (self._look_up(events[column]) for column in ("noun", "lead", "head", "lemma"))
+        noun, lead, head, verb = (self.look_up(events[column]) for column in ("noun", "lead", "head", "lemma"))
         vector = np.where(noun["vector"], noun["vector"], np.where(head["vector"], head["vector"], lead["vector"]))
         # A compound's own entry outranks its parts': 夏 is in 夏休み明け.
         parts = np.maximum(lead["seasons"], head["seasons"])
@@ -68,7 +68,7 @@ class Lexicon:
         """The cosine of each two rows of the vectors."""
         return _dot_products(self.vectors, first.astype(np.int32), second.astype(np.int32)) / np.float32(127**2)
 
-    def _look_up(self, keys: np.ndarray) -> np.ndarray:
+    def look_up(self, keys: np.ndarray) -> np.ndarray:
         distinct, inverse = np.unique(short(keys), return_inverse=True)
         found = self.words.take(np.searchsorted(self.words["key"], distinct), mode="clip")
         found[found["key"] != distinct] = 0

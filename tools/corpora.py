@@ -1,0 +1,29 @@
+"""The evidence about chains in a corpus, or in the posts of only some of its sources."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import saijiki
+from saijiki.agents.chains import ChainStudy
+from saijiki.models.calendar import Calendar
+from saijiki.models.chains.evidence import Evidence
+from saijiki.models.tally import first_of_each
+
+
+def evidence_in(corpus: Path) -> Evidence:
+    """Replay the corpus alone."""
+    with tempfile.TemporaryDirectory() as folder, saijiki.open(folder) as almanac:
+        almanac.add(saijiki.read([corpus]), workers=os.cpu_count() or 1)
+        return ChainStudy(almanac.store).evidence
+
+
+def evidence_of_sources(whole: Evidence, sources: np.ndarray) -> Evidence:
+    """What a store of these sources alone would hold, but that its calendar lacks the posts with no event."""
+    tallies = (counts.tally for counts in (whole.events, whole.nouns, whole.verbs, whole.pairs))
+    events, *others = (t.select(np.flatnonzero(np.isin(t.rows["source"], sources)), np.zeros(0, int)) for t in tallies)
+    months, posts = np.unique(events.rows["month"][first_of_each(events.rows["post"])], return_counts=True)
+    calendar = Calendar(dict(zip(months.tolist(), posts.tolist(), strict=True)))
+    return Evidence(events, *others, calendar=calendar, half_life=whole.half_life)  # type: ignore[misc]
