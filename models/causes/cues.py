@@ -1,0 +1,103 @@
+"""The cue expressions, and where they stand in a batch."""
+
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from saijiki.models.japanese.tokens import Tokens
+
+
+class Role(IntEnum):
+    """What a cue says of the noun before it."""
+
+    CAUSE = 0  # its effect is the phrase that the cue depends on
+    CONDITION = 1  # likewise, but it is only supposed
+    LACK = 2  # the effect follows when it does not happen
+    PURPOSE = 3  # what follows is the means, and so the cause
+    EFFECT = 4  # its cause follows
+    OUTCOME = 5  # its cause is the subject of the cue's verb
+
+
+# Table 1 of the paper, in the order of the vector. Stores hold a cue's position, so never reorder these.
+_PAPER = {
+    "を受けて": Role.CAUSE,  # 増税を受けて値上げする
+    "をきっかけに": Role.CAUSE,  # 入院をきっかけに禁煙する
+    "を反映し": Role.CAUSE,  # 不況を反映し求人が減る
+    "のため": Role.CAUSE,  # 故障のため運休する; 合格のために勉強する is a purpose
+    "の背景に": Role.EFFECT,  # 値上げの背景に円安がある
+    "の原因は": Role.EFFECT,  # 故障の原因は摩耗だ
+    "によって": Role.CAUSE,  # 運動によって発汗する
+    "に伴う": Role.CAUSE,  # 工事に伴う渋滞
+    "に支えられて": Role.CAUSE,  # 輸出に支えられて成長する
+    "が理由で": Role.CAUSE,  # 介護が理由で退職する
+    "を受け": Role.CAUSE,  # 告発を受け捜査する
+    "を背景に": Role.CAUSE,  # 円高を背景に輸入が増える
+    "の結果": Role.CAUSE,  # 努力の結果、合格した
+    "の原因として": Role.EFFECT,  # 故障の原因として摩耗がある
+    "の影響で": Role.CAUSE,  # 台風の影響で欠航する
+    "により": Role.CAUSE,  # 落雷により停電する
+    "に伴い": Role.CAUSE,  # 改装に伴い休業する
+    "が影響した": Role.CAUSE,  # 長雨が影響した不作
+    "するために": Role.PURPOSE,  # 合格するために勉強する
+    "を行うと": Role.CONDITION,  # 手術を行うと回復する
+    "による": Role.CAUSE,  # 乾燥による肌荒れ
+    "しないと": Role.LACK,  # 勉強しないと合格できない
+    "すれば": Role.CONDITION,  # 勉強すれば合格する
+    "が原因の": Role.CAUSE,  # 喫煙が原因の病気
+}
+# Only the online method uses these. Each is named for the first of its forms.
+_OURS = {
+    "が原因で": Role.CAUSE,  # 過労が原因で入院する
+    "のせいで のせいか": Role.CAUSE,  # 寝不足のせいで頭痛がする
+    "のおかげで のお陰で": Role.CAUSE,  # 練習のおかげで上達した
+    "の影響から の影響か の影響もあり の影響もあって": Role.CAUSE,  # 猛暑の影響から客足が減る
+    "を招く を招き を招い を引き起こす を引き起こし をもたらす をもたらし": Role.OUTCOME,  # 油断が事故を招く
+    "につながる につながり につながっ に繋がる に繋がり に繋がっ": Role.OUTCOME,  # 値下げが集客につながる
+    "の原因になる の原因になり の原因になっ の原因となる の原因となり の原因となっ": Role.OUTCOME,  # 喫煙は癌の原因になる
+}
+CUES = tuple(forms.split()[0] for forms in _PAPER | _OURS)
+ROLES = np.array([*(_PAPER | _OURS).values()])
+DIMENSIONS = len(_PAPER)
+# Shortest first, so that the longest match is the last to be written down.
+FORMS = sorted(
+    ((form, cue) for cue, forms in enumerate(_PAPER | _OURS) for form in forms.split()), key=lambda row: len(row[0])
+)
+CUES_A_SENTENCE = 8
+# A cue is tokens [first, end).
+MATCH = np.dtype([("cue", "u1"), ("sentence", "i4"), ("first", "i8"), ("end", "i8")])
+
+
+def bits(*roles: Role) -> int:
+    """A bit for each cue that has one of these roles."""
+    return sum(1 << cue for cue, role in enumerate(ROLES) if role in roles)
+
+
+def _opening(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return (first << 8 ^ second) & 0xFFFF
+
+
+_LONGEST = len(FORMS[-1][0])
+_OPENS_A_CUE = np.zeros(1 << 16, bool)
+_OPENS_A_CUE[_opening(*np.array([[ord(form[0]), ord(form[1])] for form, _ in FORMS]).T)] = True
+
+
+def find_cues(tokens: "Tokens") -> np.ndarray:
+    """The longest cue that begins at each token and ends where a token of the same sentence ends."""
+    text = np.frombuffer((tokens.sentences.text + "\0" * _LONGEST).encode("utf-32-le", "surrogatepass"), "<u4")
+    firsts = np.flatnonzero(_OPENS_A_CUE[_opening(text[tokens.starts], text[1:][tokens.starts])])
+    starts = tokens.starts[firsts]
+    ahead = text[starts[:, np.newaxis] + np.arange(_LONGEST)].view(f"<U{_LONGEST}").ravel()
+    matches = np.zeros(len(firsts), MATCH)
+    matches["first"], matches["sentence"] = firsts, tokens.sentence[firsts]
+    order = np.argsort(ahead)
+    for form, cue in FORMS:
+        found = order[slice(*np.searchsorted(ahead, [form, form + "\U0010ffff"], sorter=order))]
+        ends = starts[found] + len(form)
+        last = np.searchsorted(tokens.ends, ends).clip(max=len(tokens.ends) - 1)
+        whole = (tokens.ends[last] == ends) & (tokens.sentence[last] == matches["sentence"][found])
+        matches["cue"][found[whole]], matches["end"][found[whole]] = cue, last[whole] + 1
+    matches = matches[matches["end"] > 0]
+    place = np.arange(len(matches)) - np.searchsorted(matches["sentence"], matches["sentence"])
+    return matches[place < CUES_A_SENTENCE]

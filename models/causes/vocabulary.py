@@ -1,0 +1,80 @@
+"""Words that name no cause or effect by themselves. All are in Sudachi's normalised spelling."""
+
+import numpy as np
+
+from saijiki.models.hashing import text_key
+
+
+class Words:
+    """A list of words that finds the keys of tokens."""
+
+    def __init__(self, *rows: str) -> None:
+        self.words = sorted(set(" ".join(rows).split()), key=text_key)
+        self.keys = np.array([text_key(word) for word in self.words], np.uint64)
+
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        """Each key's position in `words`, or -1."""
+        found = np.searchsorted(self.keys, keys)
+        return np.where(self.keys.take(found, mode="clip") == keys, found, -1)
+
+    def has(self, keys: np.ndarray) -> np.ndarray:
+        return self.keys.take(np.searchsorted(self.keys, keys), mode="clip") == keys
+
+
+_UP = "増加 増 増大 急増 激増 倍増 微増 上昇 急上昇 高騰 急騰 向上 拡大 アップ 伸び 伸長 高まり 改善 回復 好調 堅調 好転 活発 活性化"
+_DOWN = "減少 減 激減 急減 半減 微減 低下 下落 急落 下降 縮小 ダウン 悪化 低迷 落ち込み 不振 低調 鈍化 停滞 減退 後退 冷え込み 不足 不調"
+UP, DOWN = Words(_UP), Words(_DOWN)
+# 来客数の減少, 来客数が減少する: these need to be told of what, and then make one term with it.
+CHANGES = Words(
+    _UP,
+    _DOWN,
+    "変化 変動 変更 推移 激化 加速 進行 進展 安定 定着 浸透 普及 拡散 流行 蔓延 収束 終息 集中 分散 流出 流入 圧迫 逼迫 遅れ 乱れ",
+    "削減 抑制 軽減 短縮 低減 緩和 強化 促進 解消 解除 引き上げ 引き下げ 見直し 改定 改正 制限 不良 不順 不安定 違い 差 有無",
+    "開始 終了 完了 導入 廃止 追加 削除 実施 開催 利用 使用 活用 確保 獲得 取得 防止 回避 維持 実現 達成 発令 延長 低さ 高さ",
+    "停止 ストップ 閉鎖 陰り マイナス プラス 順調 好影響 喚起 解決 発揮",
+)
+# 売上が落ちる is 売上の低下.
+VERB_CHANGES = {
+    verb: noun
+    for noun, verbs in {
+        "増加": "増える 増やす 増す 伸びる 伸ばす 多い",
+        "減少": "減る 減らす 少ない 遠のく 遠退く",
+        "上昇": "上がる 高い",
+        "低下": "下がる 落ちる 低い",
+        "引き上げ": "引き上げる",
+        "引き下げ": "引き下げる",
+        "高まり": "高まる 強まる 高める",
+        "落ち込み": "落ち込む",
+        "冷え込み": "冷え込む",
+        "鈍化": "鈍る 鈍い",
+        "低迷": "伸び悩む",
+        "改善": "上向く",
+        "回復": "戻る 持ち直す",
+        "好調": "売れる 良い",
+        "悪化": "悪い",
+        "拡大": "広がる",
+        "変化": "変わる",
+        "遅れ": "遅れる",
+        "乱れ": "乱れる",
+        "停止": "止まる",
+        "抑制": "抑える 控える",
+        "防止": "防ぐ",
+        "回避": "避ける",
+    }.items()
+    for verb in verbs.split()
+}
+VERBS = Words(*VERB_CHANGES)
+VERB_NOUNS = np.array([text_key(VERB_CHANGES[verb]) for verb in VERBS.words], np.uint64)
+# 事故が起きる, 猛暑の影響, 中止になる, 故障したこと: these stand for the phrase before them.
+LIGHT = Words(
+    "起きる 起こる 起こす 生ずる 生じる 出る 有る 続く 相次ぐ 目立つ 進む 見る 見える 為る 行う 出来る 考える 挙げる 見込む",
+    "発生 続出 多発 継続 予想 懸念 期待 影響 悪影響 効果 余波 関係 成る 事 状況 状態 傾向 見込み",
+)
+BECOME, CLAUSE = Words("成る 有る 為る"), Words("事 状況 状態 傾向 見込み")
+# 客の数: these take the noun before them along.
+MEASURES = Words("数 量 率 額 動き 出 足 入り 幅 度 質 値 件数 回数 台数 人数 割合 頻度 速度 時間 意欲 機会 紐")
+# Passed over at the end of a noun: 台風など, 減少傾向.
+TRAILING = Words("など 等 とか 傾向 気味 基調 影響")
+AND = Words("や と 及び")
+OF = Words("の")
+NOT = Words("ない 無い ず ぬ")
