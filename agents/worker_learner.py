@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from typing import Any
 
 from saijiki.agents.worker_log import log_to_stderr
 from saijiki.agents.worker_outage import Outage
@@ -17,13 +18,16 @@ from saijiki.streams.store.store import Store
 log = logging.getLogger("saijiki.learner")
 STEP_SECONDS = 1
 STOP_SECONDS = 3
+NICENESS = 5  # Where cores are short, counting comes first.
 
 
 class LearnerProcess:
     """The child ends when its standard input closes, as it does however the worker dies."""
 
     def __init__(self, store: Store) -> None:
-        self._address = json.dumps([store.url, store.prefix]).encode()
+        settings = store.settings
+        address = {"url": store.url, "prefix": store.prefix, "memory": settings.memory, "examples": settings.examples}
+        self._address = json.dumps(address).encode()
         self._start()
 
     def revive(self) -> None:
@@ -37,7 +41,10 @@ class LearnerProcess:
             self._start()
 
     def close(self) -> None:
-        self._child.communicate()
+        try:
+            self._child.communicate(timeout=STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._child.kill()
 
     def _start(self) -> None:
         command = [sys.executable, "-P", "-m", __name__]
@@ -46,18 +53,18 @@ class LearnerProcess:
         self._child.stdin.write(self._address + b"\n")  # Not an argument: it may hold a password.
 
 
-def _learn(url: str, prefix: str, stop: threading.Event) -> None:
+def _learn(address: dict[str, Any], stop: threading.Event) -> None:
     from saijiki.agents.learn import Learner
 
     outage, learner, leading = Outage("Learning"), None, False
     while not stop.is_set():
         with outage.ridden_out():
-            learner = learner or Learner(Store(url, prefix))
+            learner = learner or Learner(Store(**address))
             if leading != (leading := learner.step()):
                 log.info("This worker is the learner" if leading else "Another process is now the learner")
         stop.wait(STEP_SECONDS)
     if learner:
-        learner.release()
+        learner.close()
 
 
 def _follow_worker(stop: threading.Event) -> None:
@@ -71,12 +78,13 @@ def _follow_worker(stop: threading.Event) -> None:
 def _main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):  # Sent to the whole group, these are the worker's to act on.
         signal.signal(number, signal.SIG_IGN)
+    os.nice(NICENESS)
     log_to_stderr()
-    url, prefix = json.loads(sys.stdin.readline())
+    address = json.loads(sys.stdin.readline())
     stop = threading.Event()
     threading.Thread(target=_follow_worker, args=[stop], daemon=True).start()
     try:
-        _learn(url, prefix, stop)
+        _learn(address, stop)
     except SaijikiError as error:
         log.error("%s", error)
         sys.exit(1)

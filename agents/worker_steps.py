@@ -37,6 +37,8 @@ class Steps:
 
     def go_to_oldest(self, start: Start, held: range) -> None:
         """Go on from a partition's oldest message, because the broker does not have the one that is due."""
+        if held.start <= start.offset <= held.stop:  # It is back, as after a change of leader.
+            return
         topic, where = start.topic, _where(start.topic.name, start.partition, start.offset)
         rejected = []
         if lost := range(start.offset, held.start):
@@ -59,9 +61,10 @@ class Steps:
                 continue
             try:
                 good.append(parse(message.value))
-            except SaijikiError as error:
-                rejected.append(Rejected(_where(message.topic, message.partition, message.offset), str(error)))
-                notices.append(notice(batch.topic, message.partition, message.offset, str(error), message.value))
+            except Exception as error:  # Whatever a message provokes, it would provoke again after a restart.
+                cause = str(error) if isinstance(error, SaijikiError) else f"cannot be read: {error!r}"
+                rejected.append(Rejected(_where(message.topic, message.partition, message.offset), cause))
+                notices.append(notice(batch.topic, message.partition, message.offset, cause, message.value))
         if rejected:
             self.producer.deliver(REJECTED, notices)
             others = f" (and {len(rejected) - 1:,} more)" if len(rejected) > 1 else ""

@@ -75,6 +75,7 @@ services:
     command: [serve, --host, 0.0.0.0, --port, "8765"]
     environment:
       SAIJIKI_REDIS: redis://redis:6379/0
+      SAIJIKI_TOKEN: ${SAIJIKI_TOKEN:?set SAIJIKI_TOKEN to a secret for the dashboard}
     ports:
       - 127.0.0.1:8765:8765
     depends_on:

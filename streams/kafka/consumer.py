@@ -5,19 +5,21 @@ every batch starts where the store says, so one that is dropped, or whose commit
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping
+import logging
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import faust
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import KafkaError
-from faust.exceptions import ConsumerNotStarted
 from faust.transport.drivers import aiokafka as driver
 from faust.types.tuples import TP, ConsumerMessage
+from mode.threads import WorkerThread
 
 from saijiki.streams.kafka.cluster import Cluster
 from saijiki.streams.kafka.fetching import Fetched, Fetcher, Start
+from saijiki.streams.kafka.records import skip_headers
 
 # A killed worker's partitions wait this long. The least that a broker allows by default is 6 s.
 SESSION_SECONDS = 10
@@ -25,6 +27,7 @@ SESSION_SECONDS = 10
 LINGER_MS = 200
 MIRROR_SECONDS = 1
 LEAVE_SECONDS = 5
+_FAUST_LOG = logging.getLogger("faust")  # A subclass would otherwise log as one of our modules.
 Starts = Callable[[set[TopicPartition]], Mapping[TopicPartition, Start]]
 
 
@@ -33,6 +36,8 @@ class BatchApp(faust.App):
 
     `starts` gives the store's offsets for the assigned partitions, or nothing while they cannot be read.
     """
+
+    logger = _FAUST_LOG
 
     class BootStrategy(faust.App.BootStrategy):
         enable_kafka_producer = False
@@ -65,19 +70,23 @@ class BatchApp(faust.App):
         finally:
             self.idle.set()
 
+    @property
+    def ending(self) -> bool:
+        return self._ending.done()
+
     def end(self, error: BaseException | None = None) -> None:
-        if not self._ending.done():
+        if not self.ending:
             self._ending.set_result(error)
 
-    async def run(self, beside: Coroutine[Any, Any, None]) -> None:
-        """Run the agents, and a task beside them, until `end` or a failure, which is raised."""
-        tasks = [asyncio.create_task(self._serve()), asyncio.create_task(beside)]
-        for task in tasks:
-            task.add_done_callback(lambda task: task.cancelled() or self.end(task.exception()))
+    async def run(self) -> None:
+        """Run the agents until `end` or a failure, which is raised. The process should then exit.
+
+        Faust's own shutdown can hang after a failure or without a broker. It has nothing to save, so it is left out.
+        """
+        serving = asyncio.create_task(self._serve())
+        serving.add_done_callback(lambda task: self.end(task.exception()))
         error = await self._ending
-        tasks[1].cancel()
-        with suppress(TimeoutError):  # Leaving the group takes a broker, and there may be none.
-            await asyncio.wait_for(self._leave(), LEAVE_SECONDS)
+        await asyncio.wait([asyncio.create_task(self.consumer.leave())], timeout=LEAVE_SECONDS)
         if error:
             raise error
 
@@ -86,11 +95,6 @@ class BatchApp(faust.App):
         await self.wait_until_stopped()
         if self.crash_reason:
             raise self.crash_reason
-
-    async def _leave(self) -> None:
-        with suppress(ConsumerNotStarted):
-            await self.consumer.mirror()
-        await self.stop()
 
     def _create_directories(self) -> None:
         """There are no tables to keep."""
@@ -101,10 +105,18 @@ class _Unserialized(faust.Schema):
         return message.value
 
 
+class _DaemonThread(WorkerThread):
+    def start(self) -> None:
+        self.daemon = True
+        super().start()
+
+
 class _ConsumerThread(driver.AIOKafkaConsumerThread):
     app: BatchApp
+    logger, Worker = _FAUST_LOG, _DaemonThread
 
     def _create_worker_consumer(self, transport: Any) -> AIOKafkaConsumer:
+        skip_headers()
         consumer = AIOKafkaConsumer(
             **self.app.cluster.client_settings(),
             group_id=self.app.conf.id,
@@ -130,20 +142,26 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
         with suppress(KafkaError, TimeoutError):
             await asyncio.wait_for(self._ensure_consumer().commit(offsets), 2)
 
+    async def leave(self) -> None:
+        await self._ensure_consumer().stop()
+
 
 class _Consumer(driver.Consumer):
     app: BatchApp
     _thread: _ConsumerThread
+    logger = _FAUST_LOG
 
     def _new_consumer_thread(self) -> _ConsumerThread:
         return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
 
     async def getmany(self, timeout: float) -> AsyncIterator[tuple[TP, ConsumerMessage]]:
         await self.can_resume_flow.wait()
+        if self.app.ending:
+            await self.wait_until_stopped()
         generation = self.app.consumer_generation_id
         starts = self._starts()
         for batch in await self._thread.call_thread(self._thread.fetcher.fetch, starts):
-            if generation != self.app.consumer_generation_id or not self.flow_active:
+            if generation != self.app.consumer_generation_id or not self.flow_active or self.app.ending:
                 return
             # Faust routes a message by any assigned partition of its topic, and needs no more of it than the value.
             route = next(TP(*partition) for partition in starts if partition.topic == batch.topic.name)
@@ -172,6 +190,12 @@ class _Consumer(driver.Consumer):
     async def mirror(self) -> None:
         if not self.app.rebalancing and (starts := self._starts()):
             await self._thread.call_thread(self._thread.mirror, {at: start.offset for at, start in starts.items()})
+
+    async def leave(self) -> None:
+        """Hand the partitions over at once, where silence would make the others wait for the session to expire."""
+        with suppress(Exception):  # There may be no broker, or no consumer yet.
+            await self.mirror()
+            await self._thread.call_thread(self._thread.leave)
 
     def _starts(self) -> Mapping[TopicPartition, Start]:
         return self.app.starts({TopicPartition(*partition) for partition in self.assignment()})
