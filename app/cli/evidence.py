@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import click
 
 from saijiki.cli.options import TEXT, StoreOptions, as_of_option, format_option, store_options
-from saijiki.cli.output import heading, inert, say, show, show_fields
+from saijiki.cli.output import echo, heading, inert, say, show, show_fields
 from saijiki.results import Example, Pair, as_json
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -112,8 +112,8 @@ def show_months(months: Mapping[str, int]) -> None:
 
 def show_examples(examples: list[Example]) -> None:
     for example in examples:
-        click.echo(f"  {_highlighted(example)}")
-        click.secho(f"    {inert(example.date)}  {inert(example.url or '')}".rstrip(), dim=True)
+        echo(f"  {_highlighted(example)}")
+        echo(click.style(f"    {inert(example.date)}  {inert(example.url or '')}".rstrip(), dim=True))
 
 
 def _highlighted(example: Example) -> str:

@@ -39,6 +39,11 @@ def silence(stream: TextIO) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def echo(line: str) -> None:
+    """One line of results. Its styles are kept only on a terminal, and only without NO_COLOR."""
+    click.echo(line, color=False if os.environ.get("NO_COLOR") else None)
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -47,7 +52,7 @@ def show(rows: Iterable[Row], format_: str, columns: Sequence[str]) -> None:
     """Print rows as they come. A table has only `columns`; JSON and CSV have every field."""
     if format_ == "table":
         for line in table(rows, columns, fit=sys.stdout.isatty()):
-            click.echo(line)
+            echo(line)
     else:
         from saijiki.export import csv_lines, json_lines
 
@@ -68,11 +73,11 @@ def show_fields(fields: Row) -> None:
     rows = [(name, cell(value)) for name, value in fields.items() if value not in (None, "", [], {})]
     width = max((cell_len(name) for name, _ in rows), default=0)
     for name, value in rows:
-        click.echo(f"{click.style(name, dim=True)}{' ' * (width - cell_len(name))}  {value}")
+        echo(f"{click.style(name, dim=True)}{' ' * (width - cell_len(name))}  {value}")
 
 
 def heading(text: str) -> None:
-    click.secho(f"\n{inert(text)}", bold=True)
+    echo("\n" + click.style(inert(text), bold=True))
 
 
 def cell(value: Any) -> str:

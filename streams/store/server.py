@@ -7,6 +7,7 @@ Three file locks coordinate the clients, and the kernel releases each when its h
     server.lock   exclusive, by the server itself; the file names the server's socket
 """
 
+import errno
 import fcntl
 import os
 import shutil
@@ -17,6 +18,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from socket import AF_UNIX
+from socket import socket as Socket
 from typing import IO, Any
 from urllib.parse import quote
 
@@ -146,12 +149,22 @@ def _ready(folder: Path) -> Path:
     """The socket of a server that has loaded its data. An adopted server may be on its way out: then start anew."""
     if _running(folder) and _loaded(folder):
         return _socket(folder)
+    if _abandoned(_socket(folder)):
+        _clear(_socket(folder))
     socket = _start(folder)
     if not _loaded(folder):
         log = socket.with_name("log").read_text(errors="replace").strip().splitlines() or ["it wrote no log"]
         _clear(socket)
         raise SaijikiError(f"the store in {folder} did not open: {log[-1].split(' # ', 1)[-1]}")
     return socket
+
+
+def _abandoned(socket: Path) -> bool:
+    """Whether a killed server left this socket. A copy of a folder may name one that the original still uses."""
+    with Socket(AF_UNIX) as probe, suppress(OSError, ValueError):
+        ours = socket.match("saijiki-*/socket") and socket.is_socket()
+        return ours and probe.connect_ex(str(socket)) == errno.ECONNREFUSED
+    return False
 
 
 def _start(folder: Path) -> Path:

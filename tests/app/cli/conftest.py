@@ -46,8 +46,8 @@ def start(tmp_path):
         return started[-1]
 
     def descendants():
-        found = psutil.process_iter(["environ"])
-        return [process for process in found if (process.info["environ"] or {}).get("TMPDIR") == scratch.name]
+        """The server overwrites its environment with a title, which names its socket."""
+        return [p for p in psutil.process_iter(["environ", "cmdline"]) if scratch.name in str(p.info)]
 
     start.descendants = descendants
     with scratch:

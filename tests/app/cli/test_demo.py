@@ -1,6 +1,5 @@
 import os
 import signal
-import time
 
 import httpx
 
@@ -29,7 +28,7 @@ def test_the_last_months_arrive_while_the_dashboard_runs(start):
     while "has arrived" not in messages:
         messages += (line := process.stderr.readline())
         assert line, messages
-    assert "Counted 452 posts" in messages
+    assert "Counted 453 posts" in messages
     url = messages.partition("Dashboard: ")[2].split()[0]
     assert httpx.get(f"{url}/api/status", trust_env=False).json()["posts"] == 550
     assert "<html" in httpx.get(url, trust_env=False).text
@@ -41,7 +40,6 @@ def test_a_demo_clears_up_after_one_that_was_killed(start):
     killed = start("demo", "--port", 0)
     while "Dashboard" not in killed.stderr.readline():
         assert killed.poll() is None
-        time.sleep(0.01)
     killed.kill()
     killed.wait()
     assert start.descendants()

@@ -2,6 +2,7 @@ import json
 import os
 import resource
 import signal
+import subprocess
 import time
 
 import pytest
@@ -9,7 +10,7 @@ from redis import Redis
 
 import saijiki
 from saijiki.agents.digest import digest
-from saijiki.streams.store.server import holds_store
+from saijiki.streams.store.server import embedded, holds_store
 
 COPIES = 16
 MEMORY = ("--memory", "64MB")  # A small budget makes small batches, so that a signal falls between commits.
@@ -112,16 +113,22 @@ def test_a_users_redis_is_untouched_outside_the_prefix(run, sample, diary, redis
 
 
 def wait_for_a_commit(folder, process):
-    while not (holds_store(folder) and sum(log.stat().st_size for log in folder.glob("store/*.aof")) > 50_000):
-        assert process.poll() is None, process.communicate()
-        time.sleep(0.005)
+    def wait_until(condition):
+        while not condition():
+            assert process.poll() is None, process.communicate()
+            time.sleep(0.005)
+
+    wait_until(lambda: holds_store(folder))
+    with embedded(folder) as url, Redis.from_url(url) as client:
+        wait_until(lambda: int(client.hget("saijiki:counters", "posts") or 0))
 
 
 @pytest.mark.parametrize("how", ["ctrl-c", "terminate", "kill the command", "kill everything"])
 def test_an_interrupted_replay_is_finished_by_running_it_again(start, run, archive, uninterrupted, tmp_path, how):
     folder = tmp_path / "data"
-    words = ("replay", archive, *MEMORY, "--data", folder)
-    process = start(*words, "--workers", 2)
+    process = start("replay", "-", *MEMORY, "--data", folder, "--workers", 2, stdin=subprocess.PIPE)
+    process.stdin.write(archive.read_text()[: archive.stat().st_size * 4 // 5])  # It cannot finish before the signal.
+    process.stdin.flush()
     wait_for_a_commit(folder, process)
     match how:
         case "ctrl-c":
@@ -133,13 +140,15 @@ def test_an_interrupted_replay_is_finished_by_running_it_again(start, run, archi
         case "kill everything":
             for descendant in start.descendants():
                 descendant.kill()
+    process.wait()
     messages = process.communicate()[1]
     assert process.returncode == {"ctrl-c": 130, "terminate": 143}.get(how, -9)
     assert "Traceback" not in messages
     assert ("same command again" in messages) == (how == "ctrl-c")
 
-    (summary,) = run(*words, "--workers", 1, "--format", "json").rows
-    assert summary["posts"] > 0 and summary["duplicates"] > 0
+    (summary,) = run("replay", archive, "--data", folder, "--workers", 1, "--format", "json").rows
+    assert summary["posts"] > 0
+    assert summary["duplicates"] > 0 or how == "kill everything"  # A killed server may drop its last commits, whole.
     assert counts(data=folder) == uninterrupted
 
 

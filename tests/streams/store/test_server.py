@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import stat
 import subprocess
@@ -12,7 +13,7 @@ from redis import Redis
 
 from saijiki.models.errors import SaijikiError
 from saijiki.streams.store import server
-from saijiki.streams.store.server import embedded, holds_store
+from saijiki.streams.store.server import embedded, holds_store, temporary_folder
 
 CLIENT = """
 import resource, sys, redis
@@ -105,10 +106,28 @@ def test_a_killed_server_and_a_torn_tail_lose_only_the_tail(tmp_path):
     with embedded(tmp_path) as url:
         Redis.from_url(url).set("kept", 1)
         os.kill(server_pid(url), signal.SIGKILL)
+    socket = Path(url.removeprefix("unix://"))
     with next(tmp_path.glob("store/*.incr.aof")).open("ab") as log:
         log.write(b"*1\r\n$5\r\nMULTI\r\n*3\r\n$3\r\nSET\r\n$4\r\ntorn\r\n$1\r\n1\r\n*3\r\n$3\r\nSE")
     with embedded(tmp_path) as url:
         assert Redis.from_url(url).keys() == [b"kept"]
+    assert not socket.parent.exists()
+
+
+def test_a_copy_of_a_folder_in_use_is_a_store_of_its_own(tmp_path):
+    with embedded(tmp_path / "original") as url:
+        shutil.copytree(tmp_path / "original", tmp_path / "copy")
+        with embedded(tmp_path / "copy") as other:
+            Redis.from_url(other).set("only", "there")
+        assert Redis.from_url(url).keys() == []
+
+
+def test_a_temporary_folder_is_deleted_but_not_while_it_is_in_use():
+    with temporary_folder() as folder, embedded(folder) as url:
+        with temporary_folder():
+            pass
+        assert Redis.from_url(url).ping() and holds_store(folder)
+    assert not folder.exists()
 
 
 def test_a_long_log_is_compacted_on_closing_and_a_short_one_is_not(tmp_path, monkeypatch):
