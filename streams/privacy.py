@@ -37,7 +37,16 @@ _STATES = {
     **dict.fromkeys(("direct", "specified"), "direct"),
     **dict.fromkeys(("trash", "deleted", "spam", "削除", "ゴミ箱"), "deleted"),
 }
-FIELDS = frozenset({*_WHEN_SET, *_WHEN_FALSE, *_STATE_FIELDS})
+# Fields that name a kind of record, such as `post_type: attachment`.
+_KIND_FIELDS = {"type", "post_type", "kind", "種別", "種類", "投稿タイプ"}
+_KINDS = {
+    **dict.fromkeys(("comment", "trackback", "pingback", "コメント", "トラックバック"), "comment"),
+    **dict.fromkeys(("retweet", "repost", "reblog", "renote", "リツイート", "リポスト", "リブログ"), "repost"),
+    **dict.fromkeys(("dm", "direct_message", "ダイレクトメッセージ"), "direct"),
+    **dict.fromkeys(("ad", "advert", "広告"), "advert"),
+    **{"固定ページ": "page", "page": "page", "attachment": "attachment", "nav_menu_item": "menu", "revision": "draft"},
+}
+FIELDS = frozenset({*_WHEN_SET, *_WHEN_FALSE, *_STATE_FIELDS, *_KIND_FIELDS})
 
 _ADVERT = re.compile(r"\s*(?:(?:PR|AD|ＰＲ|ＡＤ|広告)\s*[:：]|[【\[［](?:PR|AD|ＰＲ|ＡＤ|広告)[】\]］])")
 
@@ -54,6 +63,8 @@ def why_withheld(fields: Mapping[str, object]) -> str | None:
             return _WHEN_FALSE[name]
         if name in _STATE_FIELDS and word in _STATES:
             return _STATES[word]
+        if name in _KIND_FIELDS and word in _KINDS:
+            return _KINDS[word]
     return None
 
 

@@ -7,10 +7,10 @@ _BLOCKS = re.compile(
     "address|article|aside|blockquote|br|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer|h[1-6r]|header"
     "|li|main|[ou]l|p|pre|section|summary|t[dhr]|table"
 )
-# Code, other people's words, readings, and what is not shown as text.
+# Code, other people's words, readings, what is struck out, and what is not shown as text.
 _DROPPED = re.compile(
-    "audio|blockquote|button|canvas|iframe|math|nav|noscript|object|pre|r[pt]|script|select|style|svg|template"
-    "|textarea|title|video"
+    "audio|blockquote|button|canvas|del|iframe|math|nav|noscript|object|pre|r[pt]|s|script|select|strike|style|svg"
+    "|template|textarea|title|video"
 )
 # What blog tools add around the prose: link cards, product boxes, tables of contents and footnote marks.
 _DROPPED_CLASS = re.compile(

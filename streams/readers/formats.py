@@ -68,7 +68,7 @@ def _is_json_lines(archive: Archive, suffix: str) -> bool:
     """Its first lines may be broken, and a document may be on one line."""
     head = archive.head
     first = head.partition("\n")[0].strip()
-    if first == "{" or (_JSON.match(head) and head[0] == "[" and not _OBJECT_LINE.match(head, len(first) + 1)):
+    if first == "{" or (head[0] == "[" and _JSON.match(head) and not _is_whole_value(first, head)):
         return False
     if first == "[" or (head[0] == "{" and _WRAPS_A_LIST.search(first) and not _is_post(archive, first)):
         return False
@@ -76,6 +76,11 @@ def _is_json_lines(archive: Archive, suffix: str) -> bool:
         return True
     lines = [line for line in head.split("\n", 50)[:50] if line.strip()]
     return 2 * sum(bool(_OBJECT_LINE.match(line)) for line in lines) >= len(lines) and not _ACTIVITIES.search(first)
+
+
+def _is_whole_value(first: str, head: str) -> bool:
+    """A first line such as [] above lines of objects is a bad record, and not the start of an array."""
+    return first.endswith("]") and bool(_OBJECT_LINE.match(head, len(first) + 1))
 
 
 def _is_post(archive: Archive, line: str) -> bool:

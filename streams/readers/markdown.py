@@ -49,7 +49,7 @@ def _record(archive: Archive) -> Record:
         return Skipped(reason)
     if str(fields.get("timestamp")).lower() in ("none", "", "true"):  # Jekyll's `published: true` is no date.
         fields["timestamp"] = _date_in(path)
-    if path.stem == "_index" or "page" in (matter.get("layout"), matter.get("type")):
+    if path.stem == "_index" or matter.get("layout") == "page":
         return Skipped("page")
     is_page = not matter or path.stem.lower() in _PAGE_NAMES
     if not fields["timestamp"] and archive.folder and is_page and "_posts" not in path.parts:
@@ -121,7 +121,10 @@ def _date_in(path: PurePath) -> str | None:
         parts.pop()
     match = _DATE_IN_PATH.search(parts[-1])
     for folders in (parts[-2:], parts[-3:], parts[-4:-1]):
-        if not match and (found := _DATE_IN_PATH.match("/".join(folders))) and found.end() > len(folders[0]):
+        # In 2024/08/10-tips.md the 10 may be no day, so the date must end where a name does.
+        joined = "/".join(folders) + "/"
+        found = _DATE_IN_PATH.match(joined)
+        if not match and found and found.end() > len(folders[0]) and joined[found.end()] in "/日":
             match = found
     return "-".join(filter(None, match.groups())) if match else None
 

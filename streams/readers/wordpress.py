@@ -8,7 +8,6 @@ from saijiki.streams.prose import html_to_prose
 from saijiki.streams.readers.archive import Archive
 from saijiki.streams.readers.xml import Element, text_of
 
-_NOT_POSTS = {"page": "page", "attachment": "attachment", "nav_menu_item": "menu", "revision": "draft"}
 _CODE_SHORTCODE = re.compile(r"\[(/?)(?:code|sourcecode|embed)\b[^\[\]]*+\]")
 # A shortcode has attributes, closes another, or is one that WordPress ships. Other brackets are the author's.
 _SHORTCODE = re.compile(
@@ -23,7 +22,7 @@ def read_item(archive: Archive, line: int, item: dict[str, Element], source: str
         return text_of(item.get(name))
 
     if (kind := field("wp:post_type") or "post") != "post":
-        return Skipped(_NOT_POSTS.get(kind, "page"))
+        return Skipped(privacy.why_withheld({"post_type": kind}) or "page")
     status = field("wp:status") or "publish"
     if reason := privacy.why_withheld({"status": status, "password": field("wp:post_password") and "set"}):
         return Skipped(reason)

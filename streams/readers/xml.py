@@ -3,7 +3,6 @@
 Parsing starts at the root element, so no DTD is ever seen: no entity can be expanded and no file opened.
 """
 
-import html
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
@@ -13,20 +12,17 @@ from lxml import etree
 from saijiki.models.errors import SaijikiError
 from saijiki.streams.post import MAX_RECORD
 from saijiki.streams.readers.archive import HEAD, Archive, UnknownFormat
+from saijiki.streams.readers.xml_repair import repaired
 
 Element = etree._Element
 
 MAX_BETWEEN_ENTRIES = 2 * MAX_RECORD  # characters; a post over its own limit but under this one loses no other
-_CHUNK = 1 << 16
 # A tool that rewrites a file may rename its prefixes, so they are known by how their namespaces end.
 _PREFIXES = {"/modules/content/?$": "content", "/dc/elements/1.1/?$": "dc", r"wordpress.org/export/[\d.]+/?$": "wp"}
 _BEFORE_ROOT = re.compile(
     r"<!--.*?(?:-->|\Z)|<!ENTITY(?:\"[^\"]*+\"|'[^']*+'|[^>\"'])*+|<([A-Za-z_][\w:.-]*)", re.DOTALL
 )
 _DECLARED = re.compile(rb"<\?xml[^>]{1,100}encoding=[\"']([\w-]+)")
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_SECTION = re.compile(r"<!\[CDATA\[|<!--")
-_ODD_REFERENCE = re.compile(r"&(?!(?:lt|gt|amp|quot|apos);)(?:#?\w{1,32};)?")
 
 
 def root_name(archive: Archive) -> str:
@@ -99,31 +95,8 @@ def _root(head: str) -> re.Match[str] | None:
 
 
 def _repaired(archive: Archive) -> Iterator[str]:
-    """The text from the root on, without control characters, bare ampersands or HTML's entities."""
     text = archive.text("replace")
-    chunk = text.read(HEAD)
-    if not (root := _root(chunk)):
+    start = text.read(HEAD)
+    if not (root := _root(start)):
         raise UnknownFormat("it is not XML")
-    chunk = "\n" * chunk.count("\n", 0, root.start()) + chunk[root.start() :]
-    closer = ""  # What ends the CDATA section or comment that we are in.
-    while chunk:
-        more = text.read(_CHUNK)
-        cut = (more and chunk.rfind(">") + 1) or len(chunk)  # No mark that we look for spans a ">".
-        piece, chunk = _FORBIDDEN.sub("", chunk[:cut]), chunk[cut:] + more
-        parts, start = [], 0
-        while start < len(piece):
-            if closer:
-                found = piece.find(closer, start)
-                end, closer = (len(piece), closer) if found < 0 else (found + 3, "")
-                parts.append(piece[start:end])
-            else:
-                section = _SECTION.search(piece, start)
-                end = section.end() if section else len(piece)
-                closer = "" if not section else "-->" if section[0] == "<!--" else "]]>"
-                parts.append(_ODD_REFERENCE.sub(_plain_reference, piece[start:end]))
-            start = end
-        yield "".join(parts)
-
-
-def _plain_reference(reference: re.Match[str]) -> str:
-    return html.escape(_FORBIDDEN.sub("", html.unescape(reference[0])))
+    return repaired("\n" * start.count("\n", 0, root.start()) + start[root.start() :], text.read)
