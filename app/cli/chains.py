@@ -1,5 +1,7 @@
 """saijiki chains, saijiki drift"""
 
+from contextlib import suppress
+
 import click
 
 from saijiki.cli.options import (
@@ -10,9 +12,12 @@ from saijiki.cli.options import (
     StoreOptions,
     as_of_option,
     format_option,
+    parse_class,
     store_options,
 )
 from saijiki.cli.output import SCREENFUL, say, show
+from saijiki.models.errors import SaijikiError
+from saijiki.models.seasons import CLASSES
 from saijiki.results import Chain, as_json
 
 
@@ -50,6 +55,9 @@ def chains(
     if format_ == "table" and page.total > len(page.items):
         say(f"{page.total - len(page.items):,} more: add --limit {page.total} to see them all.")
     say(page.note or (None if page.total else "No chain matches."))
+    with suppress(SaijikiError):
+        if query and not season:
+            say(f"That was a search for the word. For the season, give --season {parse_class(query, CLASSES[:-1])}.")
 
 
 def show_chains(found: list[Chain], format_: str) -> None:

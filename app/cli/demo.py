@@ -39,7 +39,7 @@ _SHOWN_PER_CLASS = 4
 )
 @format_option
 def demo(no_serve: bool, keep: str | None, host: str, port: int, token: str | None, pace: float, format_: str) -> None:
-    """Replay the bundled sample, print its chains and serve the dashboard.
+    """Print the chains of a bundled sample, and serve the dashboard.
 
     The sample is a synthetic, model-written diary. It goes into a temporary store, and never into yours. While the
     dashboard runs, the sample's last six months are still arriving.

@@ -1,5 +1,7 @@
 """saijiki extract"""
 
+import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
@@ -48,6 +50,8 @@ def extract(file: str | None, text: str | None, all_: bool, encoding: str | None
         raise click.UsageError("give FILE or --text, not both")
     if file is None and text is None and sys.stdin.isatty():
         raise click.UsageError("give a JSONL file, or try: --text 窓を閉めて冷房をつけた")
+    if file and not file.isascii() and not re.search(r"[./]", file) and not os.path.exists(file):
+        raise SaijikiError(f"{file}: no such file; to analyse these words, give them to --text")
     rejected: list[int] = []
     given = [_Line(1, text, {})] if text is not None and not file else _lines(file or "-", encoding, rejected)
     lines, ahead = tee(given)

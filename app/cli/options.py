@@ -70,10 +70,12 @@ def parse_class(text: str, classes: tuple[str, ...]) -> str:
 
 
 def parse_size(text: str) -> int:
+    from saijiki.streams.store.settings import MIN_MEMORY
+
     match = re.fullmatch(r"(\d{1,18}(?:\.\d+)?) *(?:([kmgt])i?)?b?", text.lower())
     size = int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " ")) if match else 0
-    if not 0 < size < 1 << 53:
-        raise SaijikiError(f"{text!r} is not a size: write it like 512MB or 2GB")
+    if not MIN_MEMORY <= size < 1 << 53:
+        raise SaijikiError(f"{text!r} is not a size of {MIN_MEMORY // 1024}KB or more: write it like 512MB or 2GB")
     return size
 
 
@@ -162,6 +164,8 @@ def _location(data: str | None, redis: str | None) -> tuple[Path | None, str | N
         data, redis = (data, None) if typed("data") else (None, redis)
     if data and "://" in data:
         raise click.UsageError("--data takes a folder; give a URL to --redis")
+    if redis and not redis.startswith(("redis://", "rediss://", "unix://")):
+        raise click.UsageError("--redis takes a URL that starts with redis://, rediss:// or unix://")
     return (None, redis) if redis else (Path(data or "saijiki-data").expanduser(), None)
 
 

@@ -15,6 +15,7 @@ Row = Mapping[str, Any]
 
 SCREENFUL = 20
 _ALIGNED_ROWS = 5000  # A longer table is aligned block by block, so that it streams.
+_VITAL_COLUMNS, _READABLE_CELLS = 4, 20
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS = {"spring": "magenta", "summer": "green", "autumn": "yellow", "winter": "cyan"}
 
@@ -105,28 +106,37 @@ def table(rows: Iterable[Row], columns: Sequence[str], *, fit: bool = False) -> 
     while block := list(islice(rows, _ALIGNED_ROWS)):
         cells = [[cell(row.get(column)) for column in columns] for row in block]
         numeric = [any(type(row.get(column)) in (int, float) for row in block) for column in columns]
-        widths = [max(map(cell_len, texts)) for texts in zip(header, *cells, strict=True)]
-        widths = _fit(widths, numeric) if fit else widths
+        widths = dict(enumerate(max(map(cell_len, texts)) for texts in zip(header, *cells, strict=True)))
+        widths = _fit(widths, numeric, shutil.get_terminal_size().columns) if fit else widths
         yield click.style(_line(header, widths, numeric), bold=True)
         yield from (_line(texts, widths, numeric) for texts in cells)
+        if hidden := [name for column, name in enumerate(header) if column not in widths]:
+            yield click.style(f"(No room for: {', '.join(hidden)})", dim=True)
 
 
-def _fit(widths: list[int], numeric: list[bool]) -> list[int]:
-    """Narrow the widest text columns until the table fits the terminal."""
-    room = shutil.get_terminal_size().columns - 2 * (len(widths) - 1)
-    for limit in range(min(max(widths), room), 11, -1):
-        narrowed = [width if number else min(width, limit) for width, number in zip(widths, numeric, strict=True)]
-        if sum(narrowed) <= room:
-            return narrowed
-    return [min(width, max(room, 12)) for width in widths]
+def _fit(widths: dict[int, int], numeric: list[bool], room: int) -> dict[int, int]:
+    """The columns to show, with their widths. Short ones go, from the right, before long texts become unreadable."""
+
+    def cut_at(limit: int) -> dict[int, int]:
+        return {column: width if numeric[column] else min(width, limit) for column, width in widths.items()}
+
+    def fits(limit: int) -> bool:
+        return sum(cut_at(limit).values()) + 2 * (len(widths) - 1) <= room
+
+    spare = [column for column, width in widths.items() if column >= _VITAL_COLUMNS and width <= _READABLE_CELLS]
+    while spare and not fits(_READABLE_CELLS):
+        last = spare.pop()
+        widths = {column: width for column, width in widths.items() if column != last}
+    return cut_at(next(filter(fits, range(room, 5, -1)), 5))
 
 
-def _line(texts: Sequence[str], widths: Sequence[int], numeric: Sequence[bool]) -> str:
+def _line(texts: Sequence[str], widths: Mapping[int, int], numeric: Sequence[bool]) -> str:
     cells = []
-    for text, width, right in zip(texts, widths, numeric, strict=True):
+    for column, width in widths.items():
+        text = texts[column]
         if cell_len(text) > width:
-            text = set_cell_size(text, width - 1) + "…"
+            text = set_cell_size(text, width - 1).rstrip() + "…"
         padding = " " * (width - cell_len(text))
         text = click.style(text, fg=_COLOURS[text]) if text in _COLOURS else text
-        cells.append(padding + text if right else text + padding)
+        cells.append(padding + text if numeric[column] else text + padding)
     return "  ".join(cells).rstrip(" ")

@@ -27,13 +27,14 @@ class Progress:
             progress.TaskProgressColumn(),
             progress.TextColumn("{task.fields[counts]}"),
             progress.TimeRemainingColumn(compact=True),
-            console=Console(stderr=True),
+            progress.TextColumn("{task.fields[left]}"),
+            console=Console(stderr=True, soft_wrap=True),
             refresh_per_second=4,
             redirect_stdout=False,
             transient=True,
             disable=not sys.stderr.isatty(),
         )
-        self._task = self._bar.add_task(activity, total=None, counts="")
+        self._task = self._bar.add_task(activity, total=None, counts="", left="")
         self._started = self._logged = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -46,7 +47,7 @@ class Progress:
 
     def read(self, done: int, total: int) -> None:
         """`done` of `total` bytes are read; the total is 0 when unknown."""
-        self._bar.update(self._task, completed=done, total=total or None)
+        self._bar.update(self._task, completed=done, total=total or None, left="left" if total else "")
 
     def counted(self, summary: "Summary") -> None:
         now = time.monotonic()
@@ -62,7 +63,7 @@ class Progress:
     def begin(self, activity: str) -> None:
         """Go on to a step of unknown length."""
         self._bar.remove_task(self._task)
-        self._task = self._bar.add_task(activity, total=None, counts="")
+        self._task = self._bar.add_task(activity, total=None, counts="", left="")
 
 
 def report_rejected(record: "Rejected") -> None:

@@ -1,8 +1,10 @@
 """The keyboard loop of `saijiki label`."""
 
 import os
+import shutil
 import sys
 import termios
+import textwrap
 import tty
 import unicodedata
 from collections import deque
@@ -31,6 +33,7 @@ def ask(almanac: "Almanac") -> int:
     waiting: deque[Question] = deque()
     answered: list[Question] = []
     seen: set[tuple[str, str]] = set()
+    click.echo("Does the second event naturally follow the first? If so, in which season? If not, press 0.")
     with _single_keys() as keys:
         while True:
             if not waiting:
@@ -54,7 +57,7 @@ def ask(almanac: "Almanac") -> int:
                 class_ = question.class_ if key == "y" else _CLASS_KEYS[key]
                 almanac.label(question.first, question.then, class_)
                 answered.append(question)
-                click.echo(f"Labelled {class_}. {_accuracy(almanac)}")
+                click.echo(f"Labelled {class_}.{_accuracy(almanac)}")
     say(f"Recorded {plural(len(answered), 'label')}.")
     return len(answered)
 
@@ -77,16 +80,16 @@ def _show(question: Question | None) -> None:
     click.echo(f"The model says {question.class_} ({question.probability:.2f}, {question.why}).")
     show_examples(question.examples)
     for keys in (_CLASS_KEYS, _ACTION_KEYS):
-        click.echo("  ".join(f"[{key}] {meaning}" for key, meaning in keys.items()))
+        # A line may break between the choices, but not inside one.
+        choices = "  ".join(f"[{key}]_{meaning}" for key, meaning in keys.items())
+        click.echo(textwrap.fill(choices, shutil.get_terminal_size().columns, break_on_hyphens=False).replace("_", " "))
 
 
 def _accuracy(almanac: "Almanac") -> str:
     learning = almanac.learning()
     if learning.accuracy is None:
         return ""
-    return (
-        f"The model's accuracy before learning each: {learning.accuracy:.0%} over {plural(learning.labels, 'label')}."
-    )
+    return f" The model's guesses are {learning.accuracy:.0%} right ({plural(learning.labels, 'label')})."
 
 
 @contextmanager

@@ -62,6 +62,7 @@ def test_csv_has_the_same_chains(run, diary, chains):
 def test_no_match_is_said_on_standard_error(run, diary):
     result = run("chains", "量子力学", *diary)
     assert (result.stdout, result.stderr) == ("", "No chain matches.\n")
+    assert "--season winter" in run("chains", "冬", *diary).stderr
 
 
 def test_a_few_months_give_no_seasons_and_say_so(run, sample, fresh):

@@ -47,7 +47,8 @@ def test_every_option_has_help_and_its_variable(run, name):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["chain"], "No such command"),
+        (["chain"], "Did you mean chains?"),
+        (["xyz"], "No such command"),
         (["replay"], "PATH"),
         (["replay", "x", "--workers", "0"], "--workers"),
         (["replay", "x", "--memory", "lots"], "512MB"),
@@ -61,6 +62,8 @@ def test_every_option_has_help_and_its_variable(run, name):
         (["chains", "--data", "a", "--redis", "unix:///b"], "not both"),
         (["chains", "--data", "unix:///b"], "--redis"),
         (["chains", "--data", ""], "empty"),
+        (["chains", "--redis", "my-server"], "redis://"),
+        (["replay", "x", "--memory", "512"], "512MB"),
         (["drift", "--from", "2024-05"], "--to"),
         (["drift", "--from", "2024-05", "--to", "2024-04"], "later than"),
         (["label", "雪が降る", "winter"], "FIRST THEN CLASS"),

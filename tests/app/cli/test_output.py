@@ -1,6 +1,7 @@
 import os
 import sys
 
+import click
 import pytest
 from rich.cells import cell_len
 
@@ -35,3 +36,14 @@ def test_a_table_is_cut_to_a_terminal_but_not_to_a_pipe(capsys, monkeypatch):
     line = table(capsys, rows)[1]
     assert cell_len(line) == 40
     assert line.endswith("…      1")
+
+
+@pytest.mark.parametrize("width", range(40, 110, 7))
+def test_a_narrow_terminal_loses_the_last_figures_before_the_words(capsys, monkeypatch, width):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setitem(os.environ, "COLUMNS", str(width))
+    row = {"first": "そうめんを茹でる", "then": "ストーブをつける", "class": "all-year", "probability": 0.9}
+    header, line, *note = map(click.unstyle, table(capsys, [row | {"posts": 3, "sources": 2, "years": 1}]))
+    assert max(cell_len(header), cell_len(line)) <= width
+    assert "0.90" in line and ("…" in line) == (width < 57)
+    assert all((name in header) != (name in "".join(note)) for name in ("posts", "sources", "years"))
