@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saijiki.agents.tables import TABLES
+from saijiki.models.causes.tables import tally_causes
 from saijiki.models.chains.tables import PAIRS, tally_events, tally_pairs
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese.extractor import extract_batch
@@ -56,6 +57,7 @@ def _tally(posts: dict[bytes, Post], examples: bool) -> Batch:
     stamps = _stamps(posts)
     found = extract_batch(texts)
     tallies = tally_events(found, stamps) | {PAIRS: tally_pairs(found, stamps, texts, urls)}
+    tallies |= tally_causes(found, stamps, texts, urls)
     totals = {"posts": _by_month(stamps["month"]), "sentences": _by_month(stamps["month"][found.sentences["post"]])}
     return Batch(list(posts), tallies, totals)
 

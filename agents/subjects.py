@@ -34,6 +34,8 @@ class Subject(Protocol):
 
 
 def subjects() -> dict[str, Subject]:
-    from saijiki.agents.chains import Chains  # Not at the top, since reading a published list needs no Numba.
+    # Not at the top, since reading a published list needs no Numba.
+    from saijiki.agents.causes import Causes
+    from saijiki.agents.chains import Chains
 
-    return {subject.kind: subject for subject in (Chains(),)}
+    return {subject.kind: subject for subject in (Chains(), Causes())}

@@ -10,11 +10,26 @@ from typing import Any, Self, TypeVar
 
 from saijiki.agents import labels
 from saijiki.agents.learn import Learner
+from saijiki.causes import CauseLists
 from saijiki.chain_lists import ChainLists
+from saijiki.models.causes.listing import Judge
 from saijiki.models.errors import SaijikiError
 from saijiki.models.feedback import accuracy_curve, accuracy_shifts
 from saijiki.models.seasons import parse_month
-from saijiki.results import Chain, Change, EventCounts, Label, Learning, Page, Pair, Question, Status, Summary, as_json
+from saijiki.results import (
+    Cause,
+    Chain,
+    Change,
+    EventCounts,
+    Label,
+    Learning,
+    Page,
+    Pair,
+    Question,
+    Status,
+    Summary,
+    as_json,
+)
 from saijiki.status import status_of
 from saijiki.streams.post import Post, Record, Rejected, Skipped, parse_post
 from saijiki.streams.store import changes, published
@@ -57,6 +72,7 @@ class Almanac:
     def __init__(self, store: Store, resources: ExitStack) -> None:
         self.store, self._resources = store, resources
         self._learner, self._lists = Learner(store), ChainLists(store)
+        self._causes = CauseLists(store)
 
     def __enter__(self) -> Self:
         return self
@@ -98,7 +114,7 @@ class Almanac:
 
     @redis_errors()
     def refresh_if_due(self) -> bool:
-        """Refresh if something has changed and the last refresh is long enough ago. Call it often while posts arrive."""
+        """Refresh if something has changed and the last refresh is long enough ago. Call it often as posts arrive."""
         return self._learner.refresh_if_due()
 
     @redis_errors()
@@ -160,6 +176,29 @@ class Almanac:
         from saijiki.explanation import explain
 
         return explain(self.store, self._lists, first, then, _month(as_of))
+
+    @redis_errors()
+    def causes(
+        self,
+        noun: str | None = None,
+        *,
+        side: str | None = None,
+        method: str = "online",
+        as_of: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        min_probability: float | None = None,
+        min_cues: int | None = None,
+        min_magnitude: float | None = None,
+    ) -> Page[Cause]:
+        """Causal pairs, best first. Those of a `noun`, or only its "causes" or "effects", have months and examples."""
+        judge = Judge(method, min_probability, min_cues, min_magnitude)
+        return self._causes.page(noun, side, judge, _month(as_of), limit, offset)
+
+    @redis_errors()
+    def cause(self, cause: str, effect: str, *, as_of: str | None = None) -> Cause:
+        """One pair, listed or not, with its months and examples."""
+        return self._causes.one(cause, effect, _month(as_of))
 
     @redis_errors()
     def questions(self, limit: int = 20) -> list[Question]:

@@ -29,6 +29,10 @@ class Place(IntEnum):
     Y_MODIFIES = 1 << 30
     HALVES = 1 << 31  # they make one phrase, with no cue between: 感染拡大, 広告の出稿
 
+    @property
+    def column(self) -> int:
+        return self.bit_length() - 1
+
 
 def _spread(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each position `counts` times over, with the number of the repeat."""

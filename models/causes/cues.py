@@ -55,7 +55,7 @@ _OURS = {
     "の影響から の影響か の影響もあり の影響もあって": Role.CAUSE,  # 猛暑の影響から客足が減る
     "を招く を招き を招い を引き起こす を引き起こし をもたらす をもたらし": Role.OUTCOME,  # 油断が事故を招く
     "につながる につながり につながっ に繋がる に繋がり に繋がっ": Role.OUTCOME,  # 値下げが集客につながる
-    "の原因になる の原因になり の原因になっ の原因となる の原因となり の原因となっ": Role.OUTCOME,  # 喫煙は癌の原因になる
+    "の原因になる の原因になり の原因になっ の原因となる の原因となり の原因となっ": Role.OUTCOME,  # 癌の原因になる
 }
 CUES = tuple(forms.split()[0] for forms in _PAPER | _OURS)
 ROLES = np.array([*(_PAPER | _OURS).values()])
@@ -67,11 +67,6 @@ FORMS = sorted(
 CUES_A_SENTENCE = 8
 # A cue is tokens [first, end).
 MATCH = np.dtype([("cue", "u1"), ("sentence", "i4"), ("first", "i8"), ("end", "i8")])
-
-
-def bits(*roles: Role) -> int:
-    """A bit for each cue that has one of these roles."""
-    return sum(1 << cue for cue, role in enumerate(ROLES) if role in roles)
 
 
 def _opening(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -1,66 +1,44 @@
 """Everything that a store's counts say about causes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from saijiki.models.causes.cooccurrence import Place
-from saijiki.models.causes.cues import DIMENSIONS, Role, bits
+from saijiki.models.causes.cues import DIMENSIONS
 from saijiki.models.causes.paper import score
 from saijiki.models.causes.tables import EVERY, LINKED
+from saijiki.models.chains.listing import pair_id
+from saijiki.models.chains.ranking import split_ids
 from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
 from saijiki.models.tally import Tally
 
 BITS = 32
-PAPER_CUES = (1 << DIMENSIONS) - 1
 
 
-@dataclass(frozen=True)
-class Cells:
-    """A sparse table [key, bit of the variant]. `places` are key * BITS + bit, in order."""
-
-    places: np.ndarray
-    values: np.ndarray
-
-    @classmethod
-    def of(cls, counts: Counts, variants: np.ndarray) -> "Cells":
-        """The posts of each key that have each bit."""
-        rows, bit = np.divmod(np.flatnonzero(np.unpackbits(variants.astype("<u4").view("u1"), bitorder="little")), BITS)
-        places, cell = np.unique(counts.index[rows] * BITS + bit, return_inverse=True)
-        return cls(places, np.bincount(cell, counts.weight[rows], len(places)))
-
-    def at(self, keys: np.ndarray, bit: np.ndarray) -> np.ndarray:
-        wanted = keys * BITS + bit
-        found = np.searchsorted(self.places, wanted)
-        return np.where(np.append(self.places, -1)[found] == wanted, np.append(self.values, 0)[found], 0)
-
-    def dense(self, keys: np.ndarray) -> np.ndarray:
-        starts, ends = np.searchsorted(self.places, [keys * BITS, (keys + 1) * BITS])
-        rows = np.repeat(np.arange(len(keys)), ends - starts)
-        cells = np.arange(len(rows)) + (ends - np.cumsum(ends - starts))[rows]
-        table = np.zeros((len(keys), BITS), np.float32)
-        table[rows, self.places[cells] % BITS] = self.values[cells]
-        return table
+def _posts_by_bit(counts: Counts, variants: np.ndarray) -> np.ndarray:
+    """[key, bit]: the posts of each key whose variant has the bit."""
+    table = np.zeros((counts.size, BITS), np.float32)
+    for bit in range(BITS):
+        rows = np.flatnonzero(variants & np.uint32(1 << bit) > 0)
+        np.add.at(table.ravel(), counts.index[rows] * BITS + bit, counts.weight[rows].astype(np.float32))
+    return table
 
 
 class PairCounts(Counts):
-    """A table of pairs. `mentions` are the posts of each term with each cue, as this table counts them."""
+    """A table of pairs. `first` and `then` are positions among the terms, and `mentions` is [term, cue]."""
 
-    def __init__(self, tally: Tally, terms: Counts, mentions: Cells) -> None:
+    def __init__(self, tally: Tally, terms: Counts, mentions: np.ndarray) -> None:
         super().__init__(tally)
-        self._terms, self._mentions, self.variant = terms, mentions, tally.counted("variant")
+        self.mentions, self.bits = mentions, _posts_by_bit(self, tally.counted("variant"))
+        self.mentioned = mentions[:, :DIMENSIONS].sum(1)
         any_row = np.zeros(len(self.keys), np.intp)
         any_row[self.row_index] = np.arange(len(tally.rows))
-        self.first, self.then = (terms.find(tally.rows[side][any_row]) for side in ("first", "then"))
-
-    def posts_with(self, mask: int) -> np.ndarray:
-        return self.total(self.variant & np.uint32(mask) > 0)
-
-    @cached_property
-    def cues(self) -> Cells:
-        return Cells.of(self, self.variant)
+        self.first, self.then = (
+            np.append(terms.find(tally.rows[side][any_row]), len(terms.keys)) for side in ("first", "then")
+        )
 
     @cached_property
     def voices(self) -> np.ndarray:
@@ -71,24 +49,26 @@ class PairCounts(Counts):
     def gap(self) -> np.ndarray:
         """The fewest tokens between the two."""
         gap = np.full(self.size, 255, np.uint8)
-        np.minimum.at(gap, self.row_index, self.tally.rows["gap"])
+        np.minimum.at(gap, self.row_index, self.tally.rows["gap"].copy())
         return gap
 
-    def vectors(self, documents: np.ndarray) -> Cells:
-        """The paper's vectors, given the posts that hold each of its cues."""
-        places, together = (part[self.cues.places % BITS < DIMENSIONS] for part in vars(self.cues).values())
-        pair, cue = np.divmod(places, BITS)
-        x, y = (self._mentions.at(side[pair], cue) for side in (self.first, self.then))
-        return Cells(places, score(together, x, y, documents[cue]))
+    def vectors(self, pairs: np.ndarray, documents: np.ndarray) -> np.ndarray:
+        """[pair, cue]: the paper's vectors, given the posts that hold each of its cues."""
+        together = self.bits[pairs, :DIMENSIONS]
+        row, cue = np.nonzero(together)
+        x, y = (self.mentions[side[pairs[row]], cue] for side in (self.first, self.then))
+        vectors = np.zeros(together.shape)
+        vectors[row, cue] = score(together[row, cue].astype(np.float64), x, y, documents[cue])
+        return vectors
 
 
 class Evidence:
     def __init__(self, cooccurrences: Tally, links: Tally, terms: Tally) -> None:
         self.terms, variant = Counts(terms), terms.counted("variant")
-        verbal, linked = (Cells.of(self.terms, variant * (variant & LINKED == kind)) for kind in (0, LINKED))
+        verbal, linked = (_posts_by_bit(self.terms, variant * (variant & LINKED == kind)) for kind in (0, LINKED))
         self.cooccurrences = PairCounts(cooccurrences, self.terms, verbal)
         self.links = PairCounts(links, self.terms, linked)
-        self.documents = verbal.dense(self.terms.find(np.array([EVERY], np.uint64)))[0].astype(np.float64)
+        self.documents = verbal[self.terms.find(np.array([EVERY], np.uint64))[0]].astype(np.float64)
         self._spelt = self._commonest_spellings()
         self.words = terms.rows.take(self._spelt)
 
@@ -103,30 +83,16 @@ class Evidence:
     def texts(self, terms: np.ndarray) -> list[str]:
         return [text.decode() for text in self.terms.tally.texts(self._spelt[terms])]
 
-    @cached_property
-    def paper_vectors(self) -> Cells:
-        return self.cooccurrences.vectors(self.documents)
-
-    @cached_property
-    def link_vectors(self) -> Cells:
-        return self.links.vectors(self.documents)
-
-    def linked(self) -> "Pairs":
-        """Every pair that the parse has connected."""
-        return self.select(self.links.first, self.links.then)
-
     def cooccurring(self) -> "Pairs":
         """The paper's candidates."""
         counts = self.cooccurrences
-        split = counts.posts_with(PAPER_CUES)[:-1] > 0
+        split = counts.bits[:, :DIMENSIONS].any(1)
         return self.select(counts.first[split], counts.then[split])
 
-    def unlinked(self) -> "Pairs":
-        """The paper's other candidates, but for those that have only been said the other way round, or denied."""
-        counts, pairs = self.cooccurrences, self.cooccurring()
-        forward = counts.variant & (PAPER_CUES & ~bits(Role.EFFECT)) > 0
-        possible = counts.total(forward & (counts.variant & int(Place.OPPOSED) == 0)) > 0
-        return pairs[possible[pairs.cooccurrence] & ~pairs.is_linked]
+    def candidates(self) -> "Pairs":
+        """Every pair that the parse has connected, then the rest of the paper's."""
+        others = self.cooccurring()
+        return self.select(self.links.first, self.links.then) + others[~others.is_linked]
 
     def select(self, first: np.ndarray, then: np.ndarray) -> "Pairs":
         """The pairs of the terms at these positions, less those with a term that the store does not hold."""
@@ -135,8 +101,10 @@ class Evidence:
         keys = combine(self.terms.keys[first], self.terms.keys[then])
         return Pairs(self, keys, first, then, self.links.find(keys), self.cooccurrences.find(keys))
 
-    def named(self, first_keys: np.ndarray, then_keys: np.ndarray) -> "Pairs":
-        return self.select(self.terms.find(first_keys), self.terms.find(then_keys))
+    def named(self, ids: Sequence[str]) -> "Pairs":
+        """Those of the pairs that some post has."""
+        pairs = self.select(*map(self.terms.find, split_ids(list(ids))))
+        return pairs[pairs.is_linked | pairs.cooccurs]
 
 
 @dataclass(frozen=True)
@@ -154,16 +122,30 @@ class Pairs:
         return len(self.keys)
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Pairs":
-        columns = (self.keys, self.first, self.then, self.link, self.cooccurrence)
-        return Pairs(self.evidence, *(column[rows] for column in columns))
+        return Pairs(self.evidence, *(column[rows] for column in self._columns))
 
     def __add__(self, other: "Pairs") -> "Pairs":
-        return self.evidence.select(np.append(self.first, other.first), np.append(self.then, other.then))
+        return Pairs(self.evidence, *map(np.append, self._columns, other._columns))
+
+    @property
+    def _columns(self) -> tuple[np.ndarray, ...]:
+        return self.keys, self.first, self.then, self.link, self.cooccurrence
 
     @property
     def is_linked(self) -> np.ndarray:
         return self.link < len(self.evidence.links.keys)
 
+    @property
+    def cooccurs(self) -> np.ndarray:
+        return self.cooccurrence < len(self.evidence.cooccurrences.keys)
+
+    def ids(self) -> list[str]:
+        keys = self.evidence.terms.keys
+        return list(map(pair_id, keys[self.first].tolist(), keys[self.then].tolist()))
+
     def vectors(self) -> np.ndarray:
-        """[pair, cue]: the paper's vector."""
-        return self.evidence.paper_vectors.dense(self.cooccurrence)[:, :DIMENSIONS]
+        """[pair, cue]: the paper's vector. A pair that is not the paper's gets the same formula over the links."""
+        evidence = self.evidence
+        vectors = evidence.cooccurrences.vectors(self.cooccurrence, evidence.documents)
+        vectors[~self.cooccurs] = evidence.links.vectors(self.link[~self.cooccurs], evidence.documents)
+        return vectors

@@ -70,9 +70,9 @@ def _last_of_phrase(parse: Parse, bunsetsu: np.ndarray) -> np.ndarray:
     stop = parse.stop(bunsetsu)
     onward = parse.stop((bunsetsu + 1).clip(max=len(parse.heads) - 1))
     last = parse.word(onward - 1)
-    is_event = (last["flags"] & Flag.VERBAL > 0) | words.CHANGES.has(last["key"])
-    goes_on = words.OF.has(parse.word(stop)["key"]) & (parse.heads[bunsetsu] == bunsetsu + 1)
-    return np.where(goes_on & is_event & (onward > stop + 1), onward, stop)
+    is_event = (last["flags"] & Flag.VERBAL > 0) & (parse.heads[bunsetsu] == bunsetsu + 1)
+    goes_on = words.OF.has(parse.word(stop)["key"]) & parse.together(stop, onward - 1) & (onward > stop + 1)
+    return np.where(goes_on & (is_event | words.CHANGES.has(last["key"])), onward, stop)
 
 
 def _listed_before(parse: Parse, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

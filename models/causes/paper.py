@@ -6,13 +6,11 @@ from importlib.resources import files
 import numpy as np
 import orjson
 
-MIN_CUES, MIN_MAGNITUDE = 6, 15.0
-
 
 def score(together: np.ndarray, x: np.ndarray, y: np.ndarray, documents: np.ndarray) -> np.ndarray:
     """log2(TF · IDF(x) · IDF(y) · PMI) for one cue, or 0 where the product is not above 1.
 
-    Of the `documents` posts with the cue, `x` and `y` have each noun beside it, and `together` have x before and y after.
+    Of the `documents` posts with the cue, `x` and `y` have each noun by it, and `together` have x before and y after.
 
     >>> score(np.array([2]), np.array([2]), np.array([4]), np.array([16])).round(3)  # 2 · 3 · 2 · 2
     array([4.585])
@@ -29,6 +27,11 @@ def active_cues(vectors: np.ndarray) -> np.ndarray:
 
 def magnitude(vectors: np.ndarray) -> np.ndarray:
     return np.sqrt(np.square(vectors, dtype=np.float64).sum(1))
+
+
+def passes(vectors: np.ndarray, min_cues: int, min_magnitude: float) -> np.ndarray:
+    """At least so many active cues, and a magnitude above the minimum. A minimum of 0 passes every magnitude."""
+    return (active_cues(vectors) >= min_cues) & ((magnitude(vectors) > min_magnitude) | (min_magnitude == 0))
 
 
 def svm_margins(vectors: np.ndarray) -> np.ndarray:

@@ -20,17 +20,19 @@ from saijiki.models.tally import Table, Tally, columns, run_starts
 
 # One row for each post and pair. `gap` is the tokens between the two, and `phrase` a hash of the wording.
 # The text is an example, and `spans` are each term's subject and head in it.
-_PAIR = columns(("first", "<u8"), ("then", "<u8"), ("phrase", "<u4"), ("spans", "u1", (8,)), ("gap", "u1"), ("day", "u1"))
+_PAIR = columns(
+    ("first", "<u8"), ("then", "<u8"), ("phrase", "<u4"), ("spans", "u1", (8,)), ("gap", "u1"), ("day", "u1")
+)
 # The paper's pairs: サ変 nouns on either side of a cue. The variant has a bit for each cue, then those of Place.
-COOCCURRENCES = Table("cooccurrences", _PAIR, share=0.11, texts=1)
+COOCCURRENCES = Table("cooccurrences", _PAIR, share=0.09, texts=1)
 # A cause and its effect, as the parse connects them. The variant has a bit for each cue, then PURPOSE.
 LINKS = Table("causes", _PAIR, share=0.05, texts=1)
-# The nouns of both. The variant has a bit for each cue, and LINKED where the row belongs to LINKS; the text is the noun.
-# `lead` and `head` are its first and last words, and `subject` is the last word before the head: 価格 in 原油価格の上昇.
+# The nouns of both. The variant has a bit for each cue, and LINKED where the row is for LINKS; the text is the noun.
+# `lead` and `head` are its first and last words, and `subject` is the word before the head: 価格 in 原油価格の上昇.
 TERMS = Table(
     "terms",
     columns(*[(column, "<u4") for column in ("spelling", "lead", "subject", "head")], ("shape", "u1")),
-    share=0.04,
+    share=0.06,
     texts=1,
 )
 PURPOSE = LINKED = np.uint32(1 << 31)
@@ -49,6 +51,11 @@ class Shape(IntEnum):
     NUMERAL = 1 << 5  # 台風19号
     KATAKANA = 1 << 6  # エラー
     QUALITY = 1 << 7  # 慎重, 自動的
+
+
+def halves_key(pair: np.ndarray) -> np.ndarray:
+    """Two halves of a phrase are counted apart from the same nouns around a cue."""
+    return combine(pair, int(Place.HALVES))
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,11 @@ def tally_causes(
     links = find_links(batch.parse, matches)
     cooccurrences, nouns = _tally_cooccurrences(batch, matches, links)
     linked, terms = _tally_links(batch, matches, links)
-    return {COOCCURRENCES: cooccurrences, LINKS: linked, TERMS: Tally.of(np.append(nouns[0], terms[0]), nouns[1] + terms[1])}
+    return {
+        COOCCURRENCES: cooccurrences,
+        LINKS: linked,
+        TERMS: Tally.of(np.append(nouns[0], terms[0]), nouns[1] + terms[1]),
+    }
 
 
 Named = tuple[np.ndarray, list[bytes]]
@@ -139,11 +150,18 @@ def _pair_tally(
 ) -> Tally:
     """Only the `shown` occurrences may become examples."""
     keys, posts = combine(first, then), batch.posts(causes["first"])
+    if table is COOCCURRENCES:
+        keys = np.where(variants == Place.HALVES, halves_key(keys), keys)
     order = np.argsort(~shown, kind="stable")
     order = order[first[order] != then[order]]
     chosen, variants = _once_a_post(keys[order], posts[order], variants[order])
     chosen = order[chosen]
-    causes, effects, posts, stamps = causes.take(chosen), effects.take(chosen), posts[chosen], batch.stamps[posts[chosen]]
+    causes, effects, posts, stamps = (
+        causes.take(chosen),
+        effects.take(chosen),
+        posts[chosen],
+        batch.stamps[posts[chosen]],
+    )
     rows = table.rows(keys[chosen], stamps)
     rows["variant"], rows["first"], rows["then"], rows["day"] = variants, first[chosen], then[chosen], stamps["day"]
     rows["gap"] = np.abs(effects["first"] - causes["first"]).clip(max=255)

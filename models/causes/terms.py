@@ -8,8 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from saijiki.models.causes import vocabulary as words
+from saijiki.models.errors import SaijikiError
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese.extraction import PARTICLES, Extraction, Pos
+from saijiki.models.japanese.sentences import split_sentences
+from saijiki.models.japanese.tokens import tokenise
+from saijiki.models.japanese.typed import MAX_LENGTH
 from saijiki.models.japanese.words import Flag
 from saijiki.models.tally import run_starts
 
@@ -166,6 +170,15 @@ class Parse:
             keys.append(term_key(name))
             texts.append(text)
         return np.array(keys, np.uint64), texts
+
+
+def typed_key(text: str) -> int:
+    """The key of a term as a user types it."""
+    if not 0 < len(text.strip()) <= MAX_LENGTH:
+        raise SaijikiError(f"a cause or an effect is a noun of 1 to {MAX_LENGTH} characters, such as 猛暑 or 客の減少")
+    tokens = tokenise(split_sentences([text.strip() + "により"]))  # A noun is cut as it is before a cue.
+    end = int(np.searchsorted(tokens.ends, tokens.ends.max(initial=0) - len("により"), "right"))
+    return term_key(tokens.normalised(0, end))
 
 
 def term_key(normalised: str) -> int:
