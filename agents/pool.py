@@ -11,6 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
+from multiprocessing.connection import Connection
 
 from saijiki.agents.count import BATCH_CHARACTERS, Counted, count
 from saijiki.models.errors import SaijikiError
@@ -36,15 +37,20 @@ def count_all(store: Store, records: Iterable[Post | Rejected], workers: int) ->
     if len(opening) < 2:
         yield from (count(store, batch.posts, batch.rejected) for batch in chain(opening, batches))
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    lifeline, held = multiprocessing.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (lifeline,))
     try:
         yield from _in_pool(pool, store, chain(opening, batches), 2 * workers)
     except BrokenProcessPool as error:
         raise SaijikiError(
             "a worker process died, perhaps short of memory: run the same command again to go on"
         ) from error
+    except (KeyboardInterrupt, SystemExit):
+        held.close()  # A commit is atomic, so the workers need not finish their batches.
+        raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        with lifeline, held:
+            pool.shutdown(cancel_futures=True)
 
 
 def _batches(records: Iterable[Post | Rejected], size: int) -> Iterator[_Batch]:
@@ -73,15 +79,14 @@ def _in_pool(pool: ProcessPoolExecutor, store: Store, batches: Iterable[_Batch],
     yield from (future.result() for future, _ in flying)
 
 
-def _start_worker() -> None:
+def _start_worker(lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _exit_with_parent(lifeline: Connection) -> None:
+    lifeline.poll(None)  # Until the parent closes its end, or dies.
+    os._exit(1)
 
 
 @cache

@@ -43,6 +43,7 @@ def graphml(nodes: Mapping[str, Row], edges: Sequence[tuple[str, str, Row]] = ()
 
     names = dict.fromkeys(chain(nodes, (name for source, target, _ in edges for name in (source, target))))
     ids = {name: f"n{number}" for number, name in enumerate(names)}
+    elements: list[tuple[str, dict[str, str], Row]]
     elements = [("node", {"id": ids[name]}, {"label": name, **nodes.get(name, {})}) for name in names]
     elements += [("edge", {"source": ids[source], "target": ids[target]}, row) for source, target, row in edges]
 

@@ -113,14 +113,14 @@ format_option = click.option(
 )
 as_of_option = click.option("--as-of", type=MONTH, help="Use no post later than this month.")
 
-_STORE = [
+_STORE: list[Callable[[Command], Command]] = [
     click.option("--data", metavar="DIR", help="Folder of an embedded store.  [default: ./saijiki-data]"),
     click.option("--redis", metavar="URL", help="Use your own Redis instead: redis://, rediss:// or unix://."),
     click.option(
         "--prefix", type=TEXT, metavar="NAME", default="saijiki", show_default=True, help="Prefix of the store's keys."
     ),
 ]
-_WRITER = [
+_WRITER: list[Callable[[Command], Command]] = [
     click.option("--memory", type=SIZE, help="Memory budget of a new store, such as 512MB.  [default: 2GB]"),
     click.option("--no-examples", is_flag=True, help="Keep no sentences in a new store."),
     click.option("--half-life", type=YEARS, help="Age at which a month weighs half; the store keeps it.  [default: 3]"),
