@@ -12,6 +12,7 @@ from saijiki.models.seasons import JST
 DATE_ORDERS = ("ymd", "mdy", "dmy")
 EARLIEST = datetime(1868, 1, 1, tzinfo=JST).timestamp()
 CLOCK_SLACK = 86_400  # A post may be this many seconds ahead of our clock: its zone may be wrong.
+_PLAINLY_PAST = range(1971, time.gmtime().tm_year)
 
 # The year before each era's first.
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
@@ -58,6 +59,8 @@ def parse_date(value: object, zone: tzinfo = JST, order: str | None = None) -> d
         moment = _moment(value, order)
         if moment.tzinfo is None:
             moment = datetime.combine(moment, moment.time(), zone)
+        if moment.year in _PLAINLY_PAST:
+            return moment
         seconds = moment.timestamp()
     except (ValueError, OverflowError, OSError) as error:
         raise SaijikiError(f"cannot read the date {str(value)[:60]!r}: {error}") from None
@@ -81,7 +84,9 @@ def _moment(value: object, order: str | None) -> datetime:
         # fromisoformat takes any separator, so alone it would misread 1725102000000 and 2024-08-31+09:00.
         if value[4:11:3] in ("--T", "-- ", "--") and value[11:12] not in ("+", "-"):
             try:
-                return datetime.fromisoformat(value)
+                moment = datetime.fromisoformat(value)
+                # One shared zone is much quicker to pickle for a worker than a new one for each post.
+                return datetime.combine(moment, moment.time(), JST) if value.endswith("+09:00") else moment
             except ValueError:
                 pass
         return _from_text(value, order)

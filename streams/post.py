@@ -38,6 +38,10 @@ class Post:
     entry_key: str | None = None
     """Set by a reader where `url` alone does not name the post: it is shared, or there is none."""
 
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Every post is pickled for a worker, and this is quicker than a dataclass's own way."""
+        return Post, (self.timestamp, self.text, self.id, self.source, self.url, self.title, self.entry_key)
+
     def identity(self) -> bytes:
         """16 bytes that are equal for two copies of one post."""
         link = self.permalink() if self.url else ""
@@ -113,6 +117,7 @@ def parse_post(fields: Mapping[str, Any] | bytes, zone: tzinfo = JST, date_order
         text = html_to_prose(_well_formed(text))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.strip(" \t\n\xa0\0")
     if not text or text.isspace():
         return Skipped("empty")
     if len(text) > MAX_TEXT:
@@ -124,11 +129,11 @@ def parse_post(fields: Mapping[str, Any] | bytes, zone: tzinfo = JST, date_order
     return Post(
         parse_date(get("timestamp"), zone, date_order),
         _well_formed(text),
-        _label("id", get("id")),
-        _label("source", get("source")),
-        _label("url", get("url")),
+        _label("id", fields["id"]) if "id" in fields else None,
+        _label("source", fields["source"]) if "source" in fields else None,
+        _label("url", fields["url"]) if "url" in fields else None,
         title or None,
-        _label("entry_key", get("entry_key")),
+        _label("entry_key", fields["entry_key"]) if "entry_key" in fields else None,
     )
 
 
@@ -163,15 +168,15 @@ def check_decoded(text: str) -> None:
 
 
 def _label(name: str, value: object) -> str | None:
-    if value is None:
-        return None
     if not isinstance(value, str):
+        if value is None:
+            return None
         if isinstance(value, bool) or not isinstance(value, int | float):
             raise SaijikiError(f"{name} must be a string or a number, not {type(value).__name__}")
         value = str(value).removesuffix(".0")
     if len(value) > MAX_LABEL:
         raise SaijikiError(f"{name} has {len(value):,} characters; the limit is {MAX_LABEL:,}")
-    return (value if value.isascii() else _well_formed(value)).strip() or None
+    return (value if value.isprintable() else _well_formed(value)).strip() or None
 
 
 def _well_formed(text: str) -> str:

@@ -1,38 +1,57 @@
 """Which records their author has not made public, by the fields that blog tools use to say so."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
-_NO = {"", "false", "no", "n", "off", "0", "0.0", "none", "null", "いいえ", "なし", "×", "-"}
+_NO = {
+    "",
+    "false",
+    "no",
+    "n",
+    "off",
+    "0",
+    "0.0",
+    "none",
+    "null",
+    "いいえ",
+    "なし",
+    "×",
+    "-",
+    "nan",
+    "n/a",
+    "\\n",
+    "{}",
+    "[]",
+}
 
 # Fields that leave a record out when they are set, such as `draft: true`.
 _WHEN_SET = {
-    **dict.fromkeys(("draft", "is_draft", "isdraft", "下書き"), "draft"),
-    **dict.fromkeys(("private", "is_private", "isprivate", "非公開"), "private"),
-    **dict.fromkeys(("password", "post_password", "パスワード"), "protected"),
-    **dict.fromkeys(("retweeted_status", "is_retweet", "reblog"), "repost"),
+    **dict.fromkeys(("draft", "is_draft", "下書き", "下書きフラグ"), "draft"),
+    **dict.fromkeys(("private", "is_private", "hidden", "非公開", "非公開フラグ"), "private"),
+    **dict.fromkeys(("password", "post_password", "protected", "パスワード"), "protected"),
+    **dict.fromkeys(("retweeted_status", "retweeted_status_id", "is_retweet", "is_repost", "reblog"), "repost"),
+    **dict.fromkeys(("deleted", "is_deleted", "deleted_at", "削除フラグ"), "deleted"),
 }
 # Fields that leave it out when they are false, such as Jekyll's `published: false`.
-_WHEN_FALSE = {"published": "draft", "is_published": "draft", "public": "private", "公開": "private"}
-# Fields that name a state, such as `status: draft`.
-_STATE_FIELDS = {
-    "status",
-    "post_status",
-    "visibility",
-    "state",
-    "ステータス",
-    "状態",
-    "公開",
-    "公開状態",
-    "公開設定",
-    "公開範囲",
+_WHEN_FALSE = {
+    **dict.fromkeys(("published", "is_published", "publish"), "draft"),
+    **dict.fromkeys(("public", "is_public", "公開", "公開フラグ"), "private"),
 }
+# Fields that name an audience. One that we don't know to be everybody is private.
+_AUDIENCE_FIELDS = {"visibility", "公開状態", "公開設定", "公開範囲"}
+_EVERYBODY = re.compile(
+    r"public|publish(?:ed)?|unlisted|home|local|visible|everyone|all|open|true|yes|1|[○〇◯]|はい|全員|全体|未収載"
+    r"|(?:一般|全体に?|全員に|すべての人に|全)?公開(?:中|済み?|する)?"
+)
+# Fields that name a state, such as `status: draft`. They may be about something else, so only known words count.
+_STATE_FIELDS = {"status", "post_status", "state", "ステータス", "状態", "公開", *_AUDIENCE_FIELDS}
 _STATES = {
     **dict.fromkeys(("draft", "auto-draft", "pending", "review", "hold", "unpublish", "unpublished"), "draft"),
-    **dict.fromkeys(("下書き", "未公開"), "draft"),
-    **dict.fromkeys(("future", "scheduled", "予約", "予約投稿"), "scheduled"),
+    **dict.fromkeys(("下書き", "下書き保存", "下書き中", "未公開", "承認待ち", "レビュー待ち"), "draft"),
+    **dict.fromkeys(("future", "scheduled", "予約", "予約投稿", "予約済み", "公開予約"), "scheduled"),
     **dict.fromkeys(("private", "followers", "members", "paid", "limited", "secret", "hidden"), "private"),
-    **dict.fromkeys(("非公開", "限定公開", "自分のみ"), "private"),
+    **dict.fromkeys(("非公開", "限定公開", "自分のみ", "友達まで公開", "アメンバー限定", "会員限定"), "private"),
     **dict.fromkeys(("protected", "password", "パスワード保護"), "protected"),
     **dict.fromkeys(("direct", "specified"), "direct"),
     **dict.fromkeys(("trash", "deleted", "spam", "削除", "ゴミ箱"), "deleted"),
@@ -54,7 +73,7 @@ _ADVERT = re.compile(r"\s*(?:(?:PR|AD|ＰＲ|ＡＤ|広告)\s*[:：]|[【\[［](
 def why_withheld(fields: Mapping[str, object]) -> str | None:
     """The one-word reason to leave a record out, if there is one. Field names are in lower case."""
     for name in sorted(FIELDS.intersection(fields)):
-        word = str(fields[name]).strip().lower()
+        word = unicodedata.normalize("NFKC", str(fields[name])[:50]).strip(" \t\n.。").lower()
         if fields[name] is None or not word:
             continue
         if name in _WHEN_SET and word not in _NO:
@@ -63,6 +82,8 @@ def why_withheld(fields: Mapping[str, object]) -> str | None:
             return _WHEN_FALSE[name]
         if name in _STATE_FIELDS and word in _STATES:
             return _STATES[word]
+        if name in _AUDIENCE_FIELDS and not _EVERYBODY.fullmatch(word):
+            return "private"
         if name in _KIND_FIELDS and word in _KINDS:
             return _KINDS[word]
     return None

@@ -7,16 +7,16 @@ _BLOCKS = re.compile(
     "address|article|aside|blockquote|br|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer|h[1-6r]|header"
     "|li|main|[ou]l|p|pre|section|summary|t[dhr]|table"
 )
-# Code, other people's words, readings, what is struck out, and what is not shown as text.
+# Code, readings, what is struck out, and what is not shown as text.
 _DROPPED = re.compile(
-    "audio|blockquote|button|canvas|del|iframe|math|nav|noscript|object|pre|r[pt]|s|script|select|strike|style|svg"
+    "audio|button|canvas|del|iframe|math|nav|noscript|object|pre|r[pt]|s|script|select|strike|style|svg"
     "|template|textarea|title|video"
 )
 # What blog tools add around the prose: link cards, product boxes, tables of contents and footnote marks.
 _DROPPED_CLASS = re.compile(
     r"(?:^|\s)(?:hatena-(?:citation|asin-detail)|itunes-embed|amazlet-box|(?:kaereba|book)link-box|adsbygoogle"
     r"|embed-card|blog-?card|ogpCard_root|table-of-contents|toc|highlight|gist|wp-block-embed|sharedaddy|more-link"
-    r"|footnote-(?:ref|backref|number|delimiter)|headerlink)(?:\s|$)"
+    r"|footnote-(?:ref|backref|number|delimiter)|headerlink|twitter-tweet|instagram-media|tiktok-embed|quote-inline)(?:\s|$)"
 )
 _NOT_SHOWN = re.compile(r"display\s*:\s*none")
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\u200b\ufeff]")
@@ -55,14 +55,21 @@ def looks_like_html(text: str) -> bool:
 def html_to_prose(html: str) -> str:
     """Line breaks in the source are kept, since bloggers end sentences with them.
 
+    Quotations are other people's words, unless they are all that there is: some editors indent with <blockquote>.
+
     >>> html_to_prose("<p><ruby>汗<rt>あせ</rt></ruby>をかいた</p><pre>ls</pre>")
     '汗をかいた'
     """
+    prose = _prose(html, with_quotations=False)
+    return _prose(html, with_quotations=True) if not prose and "<blockquote" in html.lower() else prose
+
+
+def _prose(html: str, with_quotations: bool) -> str:
     text = _INVISIBLE.sub("", html)
     if "<" in text or "&" in text:
         from lxml import etree
 
-        parser = etree.HTMLParser(target=_Prose(), encoding="utf-8", huge_tree=True)
+        parser = etree.HTMLParser(target=_Prose(with_quotations), encoding="utf-8", huge_tree=True)
         text = etree.fromstring(b"<body>" + text.encode("utf-8", "replace"), parser)
     if "[" in text:
         text = _HATENA_EMBED.sub("", text)
@@ -104,7 +111,8 @@ def _without_template_blocks(text: str) -> str:
 class _Prose:
     """Collects text from lxml's parser events. No tree is built, so any depth of unclosed tags is read."""
 
-    def __init__(self) -> None:
+    def __init__(self, with_quotations: bool) -> None:
+        self._with_quotations = with_quotations
         self._parts: list[str] = []
         self._dropped_depth = 0
         self._code_starts: list[int] = []
@@ -115,7 +123,8 @@ class _Prose:
             return
         if _BLOCKS.fullmatch(tag):
             self._parts.append("\n")
-        if _DROPPED.fullmatch(tag) or (attributes and _is_furniture(attributes)):
+        quoted = tag == "blockquote" and not self._with_quotations
+        if quoted or _DROPPED.fullmatch(tag) or (attributes and _is_furniture(attributes)):
             self._dropped_depth = 1
         elif tag == "code":
             self._code_starts.append(len(self._parts))

@@ -92,7 +92,7 @@ def _records(files: list[_File], options: ReadOptions, progress: Callable[[int, 
 @contextmanager
 def _opened(path: Path, folder: Path | None, options: ReadOptions, unpacker: Unpacker) -> Iterator[Archive]:
     def beside(name: str) -> Archive | None:
-        other = path.with_name(name)
+        other = path.parent / name
         return (
             Archive(str(other), io.BufferedReader(io.FileIO(other), HEAD), options, other) if other.is_file() else None
         )

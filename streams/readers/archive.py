@@ -34,7 +34,7 @@ class Archive:
     folder: PurePath | None = None
     """The folder or zip in which the file was found, unless the user named the file itself."""
     beside: Callable[[str], "Archive | None"] = lambda name: None
-    """Opens another file of the same folder."""
+    """Opens another file, by its path from the folder of this one."""
     charset: str = "utf-8"
     """What the text is said to be in. It applies when the bytes do not settle it."""
 
@@ -73,13 +73,14 @@ class Archive:
         text = self.text()
         while line := text.readline(MAX_RECORD + 1):
             rest = line
-            while len(rest) > MAX_RECORD and not rest.endswith("\n"):
+            while len(rest) > MAX_RECORD and rest[-1] != "\n":
                 rest = text.readline(MAX_RECORD + 1)
             yield line.lstrip("\ufeff")
 
     def post(self, line: int | str, fields: dict[str, Any], date_order: str | None = None) -> Record:
+        """`fields` are those of `parse_post`, and `zone` where the file itself names one."""
         try:
-            return parse_post(fields, self.options.zone, self.options.date_order or date_order)
+            return parse_post(fields, fields.get("zone", self.options.zone), self.options.date_order or date_order)
         except SaijikiError as error:
             return self.rejected(line, error)
 

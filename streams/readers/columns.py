@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from datetime import datetime, time
+from datetime import UTC, datetime, time
 from functools import lru_cache
 from typing import Any
 
@@ -35,7 +35,9 @@ _DATE_PARTS = ("year", "month", "day")
 # Where an API puts the value of a field that is an object, as in WordPress's "content": {"rendered": …}.
 _INNER = ("rendered", "acct", "screen_name", "username", "name", "$date", "$oid", "id")
 _CLOCK = re.compile(r"\s*(?:午前|午後)?\s*\d{1,2}[:：時]")
-_REMARK = re.compile(r"\((?![^()]*(?:utc|gmt))[^()]*\)$")  # 本文(必須), but a column in UTC needs --timezone.
+_REMARK = re.compile(r"\([^()]*\)$|[ _-](?:utc|gmt|jst)$")  # 本文(必須), created_at_utc
+_IN_UTC = re.compile(r"(?:utc|gmt)\)?\s*$", re.IGNORECASE)
+_OF_TWEETS = {"tweetid", "idstr", "inreplytostatusid"}  # Beside these, `source` is the app that sent the post.
 
 
 def plain_name(name: object) -> str:
@@ -55,6 +57,8 @@ class Columns:
         places: dict[str, int] = {}
         for place, name in enumerate(names):
             places.setdefault(plain_name(name), place)
+        if not _OF_TWEETS.isdisjoint(places) and "source" not in chosen:
+            places.pop("source", None)
         self.places: dict[str, int] = {}
         self._inner: dict[str, list[str]] = {}
         for part, name in chosen.items():
@@ -74,12 +78,18 @@ class Columns:
         self.places |= {_PRIVACY[name]: place for name, place in places.items() if name in _PRIVACY}
         self._pairs = list(self.places.items())
         self._joins = self._in_parts or "clock" in self.places
+        self._in_utc = "timestamp" in self.places and bool(_IN_UTC.search(names[self.places["timestamp"]]))
+        as_named = all(names[place] == part for part, place in self._pairs) and _OF_TWEETS.isdisjoint(places)
+        self.is_plain = as_named and not (self._joins or chosen)
+        """The names are already those that `parse_post` knows."""
 
     def fields(self, row: list[Any]) -> dict[str, Any]:
-        """The fields for `parse_post`, from a row as wide as the header."""
+        """The fields for `Archive.post`, from a row as wide as the header."""
         fields = {part: row[place] for part, place in self._pairs}
         if self._joins:
             self._join_date(fields)
+        if self._in_utc:
+            fields["zone"] = UTC
         return fields
 
     def nested_fields(self, row: list[Any]) -> dict[str, Any]:

@@ -29,6 +29,7 @@ _READ_MORE = re.compile(r"\s?[\[(（]?(?:続きを(?:読む|みる|見る)|(?<=\
 _PROTECTED = re.compile(r"保護中[:：]|Protected: |この(?:投稿|コンテンツ|記事)はパスワードで保護されて")
 _COMMENT_FEED = re.compile(r"Comments (?:for|on:) |.*へのコメント$")
 _COMMENT_LINK = re.compile(r"#comment-\d+$|[?&]showComment=")
+_WAITING_ITEMS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,10 +91,21 @@ class Entries:
                 yield self._xml_entry(entry, fields, source, self.url or home)
 
     def from_json(self, values: JsonValues) -> Iterator[Record]:
-        for line, item in values:
-            if values.list_name != "items":
-                raise UnknownFormat("this is JSON, but not a JSON Feed")
-            yield self._json_entry(line, item, values.envelope)
+        waiting: list[tuple[int, Any]] = []  # The blog's address may come after its items.
+        failure = None
+        try:
+            for found in values:
+                if values.list_name != "items":
+                    raise UnknownFormat("this is JSON, but not a JSON Feed")
+                waiting.append(found)
+                if "home_page_url" in values.envelope or len(waiting) > _WAITING_ITEMS:
+                    yield from (self._json_entry(*item, values.envelope) for item in waiting)
+                    waiting.clear()
+        except SaijikiError as error:
+            failure = error
+        yield from (self._json_entry(*item, values.envelope) for item in waiting)
+        if failure:
+            raise failure
 
     def _json_entry(self, line: int, item: Any, feed: Mapping[str, Any]) -> Record:
         if not isinstance(item, dict):
@@ -144,7 +156,7 @@ class Entries:
         if isinstance(post, Post):
             self.whole += whole
             self.summaries += not whole
-            post.source = post.source or blog_name(post.url or "") or None
+            post.source = post.source or blog_name(post.url or "").partition("/")[0] or None
         return post
 
     def _place(self, line: int, fields: dict[str, Any]) -> int | str:

@@ -12,9 +12,22 @@ _IGNORED = re.compile(r"\.(?!\.$)|~\$|.*~$|(?:__MACOSX|node_modules|saijiki-data
 _MEDIA = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|heic|bmp|ico|svg|mp[34]|m4[av]|mov|webm|ogg|wav|pdf|s?css|woff2?|[ot]tf|eot)$", re.I
 )
-_SITE_SETTINGS = re.compile(r"_config\.ya?ml|hugo\.(?:toml|ya?ml|json)|config\.(?:toml|ya?ml)")
+_SITE_SETTINGS = re.compile(r"_config\.ya?ml|hugo\.(?:toml|ya?ml|json)|config\.(?:toml|ya?ml)|package\.json")
 _CONTENT = ("_posts", "_drafts", "content")
-_BUILT = {"_site", "public", "themes", "vendor", "archetypes", "layouts", "_layouts", "_includes", "static"}
+ABOVE_CONTENT = ("src", "source", "docs")  # Hexo has source/_posts, and Astro src/content.
+_BUILT = {
+    "_site",
+    "public",
+    "themes",
+    "vendor",
+    "archetypes",
+    "layouts",
+    "_layouts",
+    "_includes",
+    "static",
+    "scaffolds",
+    "dist",
+}
 
 
 def files_in(folder: Path) -> Iterator[Path]:
@@ -37,8 +50,11 @@ def files_in(folder: Path) -> Iterator[Path]:
 def chosen(paths: Iterable[PurePath]) -> list[PurePath]:
     """Those that may hold posts. In a site's source only the Markdown does: the rest is settings, or copies of it."""
     wanted = [path for path in paths if may_hold_posts(path)]
-    with_content = {folder.parent for path in wanted for folder in path.parents if folder.name in _CONTENT}
-    sites = with_content & {path.parent for path in wanted if _SITE_SETTINGS.fullmatch(path.name)}
+    markdown = {path.parent for path in wanted if path.suffix.lower() in MARKDOWN or "_posts" in path.parts}
+    content = {folder for parent in markdown for folder in (parent, *parent.parents) if folder.name in _CONTENT}
+    settings = {path.parent for path in wanted if _SITE_SETTINGS.fullmatch(path.name)}
+    settings |= {folder.parent.parent for folder in settings if folder.name == "_default"}
+    sites = settings & {folder.parents[folder.parent.name in ABOVE_CONTENT] for folder in content}
     x_archives = {path.parent.parent for path in wanted if path.match("data/tweet*.js")}
 
     def is_read(path: PurePath) -> bool:

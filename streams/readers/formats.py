@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from saijiki.models.errors import SaijikiError
 from saijiki.streams.post import Record, Skipped, parse_json
-from saijiki.streams.readers.archive import Archive, UnknownFormat
+from saijiki.streams.readers.archive import HEAD, Archive, UnknownFormat
 from saijiki.streams.readers.columns import Columns
 from saijiki.streams.readers.json_posts import read_json, read_json_lines
 from saijiki.streams.readers.json_values import LISTS
@@ -23,16 +23,15 @@ _ACTIVITIES = re.compile(
     r'"@context"\s*:[\s\[]*"https?:\\?/\\?/www\.w3\.org\\?/ns\\?/activitystreams|"orderedItems"\s*:'
 )
 _XML = re.compile(r"<[?!a-z]|[^{\[]{0,2000}?<(?:\?xml |rss |rdf:RDF|feed )", re.IGNORECASE)
-_MOVABLE_TYPE = re.compile(r"(?:-{8}\s*)?(?:[A-Z][A-Z _]*:.*\n\s*)+(?:-{5}\s*)*BODY:", re.IGNORECASE)
+_MOVABLE_TYPE = re.compile(r"(?:-{8}\s*)?(?:[A-Z][A-Z _]*:.*\n\s*)+(?:-{5}\s*)*(?:EXTENDED )?BODY:", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n")
 
 
 def read_text(archive: Archive) -> Iterator[Record]:
     head, suffix = archive.head, archive.path.suffix.lower()
     if not head:
-        return (
-            iter([Skipped("empty")] if suffix in MARKDOWN else []) if _is_short(archive) else read_json_lines(archive)
-        )
+        reason = "empty" if suffix in MARKDOWN else "empty-file"
+        return iter([Skipped(reason)]) if len(archive.head_bytes) < HEAD else read_json_lines(archive)
     if suffix in MARKDOWN or _FRONT_MATTER.match(head):
         from saijiki.streams.readers.markdown import read_markdown
 
@@ -58,10 +57,6 @@ def read_text(archive: Archive) -> Iterator[Record]:
 
         return read_csv(archive)
     raise UnknownFormat("the format is not recognised; `saijiki posts --help` lists those that are read")
-
-
-def _is_short(archive: Archive) -> bool:
-    return len(archive.head_bytes) < 100_000
 
 
 def _is_json_lines(archive: Archive, suffix: str) -> bool:

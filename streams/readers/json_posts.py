@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from saijiki.models.errors import SaijikiError
-from saijiki.streams.post import Record, Skipped, parse_json
+from saijiki.streams.post import Record, Skipped, parse_json, parse_post
 from saijiki.streams.readers.archive import Archive
 from saijiki.streams.readers.columns import columns_of, how_to_name
 from saijiki.streams.readers.json_values import JsonValues
@@ -32,6 +32,11 @@ def post_from_object(archive: Archive, line: int | str, value: Any, chosen: tupl
     if not isinstance(value, dict):
         return archive.rejected(line, "a post must be a JSON object with timestamp and text")
     columns = columns_of(tuple(value), chosen)
+    if columns.is_plain:
+        try:
+            return parse_post(value, archive.options.zone, archive.options.date_order)
+        except SaijikiError:
+            pass  # A value may be nested, or a field missing.
     record = archive.post(line, columns.nested_fields(list(value.values())))
     if columns.missing and not isinstance(record, Skipped):
         for part in ("text", "timestamp"):

@@ -15,6 +15,7 @@ from saijiki.streams.post import MAX_RECORD, Post, Record, Skipped, check_decode
 from saijiki.streams.prose import html_to_prose, markdown_to_prose
 from saijiki.streams.readers.archive import Archive
 from saijiki.streams.readers.columns import columns_of
+from saijiki.streams.readers.folders import ABOVE_CONTENT
 
 MAX_FRONT_MATTER = 100_000  # characters
 MAX_NESTING = 100
@@ -23,6 +24,9 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re
 _SIMPLE_LINE = re.compile(r"^([\w-]+)[ \t]*[:=：][ \t]*[\"']?(.*?)[\"']?(?: #.*)?$", re.MULTILINE)
 _DATE_IN_PATH = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_./年](\d\d?)[-_./月](\d\d?)|[-/]?(\d\d)/?(\d\d))(?!\d)")
 _CONTENT_FOLDERS = ("_posts", "content")
+_PAGE_FOLDERS = ("content", "page", "pages", "_pages", "_tabs")
+_UNOPENED = re.compile(r"(?:title|date|layout):.*\n(?:(?:[\w-]+:|[ -] ).*\n)*+---[ \t]*$", re.MULTILINE | re.ASCII)
+_CASCADED_DRAFT = re.compile(r"^\[{0,2}cascade\b(?s:.){0,2000}?\bdraft\s*[:=]\s*true", re.MULTILINE | re.IGNORECASE)
 _PAGE_NAMES = ("_index", "readme", "license", "changelog", "contributing", "about", "404", "index", "privacy", "search")
 
 
@@ -43,7 +47,7 @@ def _record(archive: Archive) -> Record:
     fields = columns.nested_fields(list(matter.values()))
     path = archive.path
     below = path.relative_to(archive.folder.parent) if archive.folder else PurePath(*path.parts[-2:])
-    if "_drafts" in below.parts or "drafts" in below.parts:
+    if "_drafts" in below.parts or "drafts" in below.parts or ("draft" not in fields and _in_draft_section(archive)):
         return Skipped("draft")
     if reason := privacy.why_withheld(fields):
         return Skipped(reason)
@@ -51,7 +55,7 @@ def _record(archive: Archive) -> Record:
         fields["timestamp"] = _date_in(path)
     if path.stem == "_index" or matter.get("layout") == "page":
         return Skipped("page")
-    is_page = not matter or path.stem.lower() in _PAGE_NAMES
+    is_page = not matter or path.stem.lower() in _PAGE_NAMES or path.parent.name in _PAGE_FOLDERS
     if not fields["timestamp"] and archive.folder and is_page and "_posts" not in path.parts:
         return Skipped("page")
     site = _site(path)
@@ -72,7 +76,20 @@ def _record(archive: Archive) -> Record:
     return post
 
 
+def _in_draft_section(archive: Archive) -> bool:
+    """In Hugo, a section's _index.md can make a draft of everything below it."""
+    folders = archive.path.parts[-2::-1]
+    for up in range(folders.index("content") + 1 if "content" in folders else 0):
+        if index := archive.beside("../" * up + "_index.md"):
+            with index.stream:
+                if (matter := _FRONT_MATTER.match(index.head)) and _CASCADED_DRAFT.search(matter[2]):
+                    return True
+    return False
+
+
 def _split(text: str) -> tuple[dict[str, Any], str]:
+    if _UNOPENED.match(text):  # Hexo needs no opening line.
+        text = f"---\n{text}"
     if text.startswith("{") and re.match(r'\{\s*"', text):  # Hugo's JSON front matter.
         try:
             matter, end = json.JSONDecoder().raw_decode(text)
@@ -133,7 +150,7 @@ def _site(path: PurePath) -> str | None:
     """The name of the site's own folder, if the file is in one."""
     for folder in path.parents:
         if folder.name in _CONTENT_FOLDERS:
-            return next((above.name for above in folder.parents if above.name not in ("src", "source", "docs")), None)
+            return next((above.name for above in folder.parents if above.name not in ABOVE_CONTENT), None)
     return None
 
 

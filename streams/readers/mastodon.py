@@ -1,5 +1,6 @@
 """An ActivityPub outbox, as Mastodon exports it."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from saijiki.streams.readers.archive import Archive
 from saijiki.streams.readers.json_values import JsonValues
 
 _PUBLIC = {"https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"}
+_ADDRESSEES = re.compile(r"^(?:@[\w.@-]++\s)+", re.ASCII)
 
 
 def read_outbox(archive: Archive) -> Iterator[Record]:
@@ -25,8 +27,11 @@ def read_outbox(archive: Archive) -> Iterator[Record]:
 
 def _record(archive: Archive, line: int, activity: dict[str, Any]) -> Record:
     note = activity.get("object")
-    if activity.get("type") != "Create":
-        return Skipped("repost" if activity.get("type") == "Announce" else "empty")
+    kind = str(activity.get("type")).strip().lower()
+    if kind == "announce":
+        return Skipped("repost")
+    if kind != "create":
+        return archive.rejected(line, f"the activity's type is {kind[:30]!r}, not Create or Announce")
     if not isinstance(note, dict):
         return archive.rejected(line, "the activity holds no post")
     audience = _audience(note) or _audience(activity)
@@ -37,7 +42,7 @@ def _record(archive: Archive, line: int, activity: dict[str, Any]) -> Record:
         "timestamp": note.get("published") or activity.get("published"),
         "source": str(note.get("attributedTo") or activity.get("actor") or "").removeprefix("https://"),
         "url": note.get("url") if isinstance(note.get("url"), str) else note.get("id"),
-        "text": html_to_prose(str(note.get("content") or "")),
+        "text": _ADDRESSEES.sub("", html_to_prose(str(note.get("content") or ""))),
         "markup": "none",
     }
     return archive.post(line, fields)

@@ -46,10 +46,10 @@ def read_movable_type(archive: Archive) -> Iterator[Record]:
 
 def _entries(archive: Archive) -> Iterator[_Entry]:
     """Authors rule off their text with dashes too, so a line of them ends something only if a heading follows."""
-    entry = None
+    entry, first_line = None, 0
     rules: list[str] = []
     for number, line in enumerate(archive.lines(), 1):
-        bare = line.strip()
+        bare = line.strip().rstrip("\x1a")
         if bare in (_END_OF_SECTION, _END_OF_ENTRY):
             rules = [*rules[-3:], bare]
             continue
@@ -58,8 +58,8 @@ def _entries(archive: Archive) -> Iterator[_Entry]:
         if entry is None or (rules and _starts_entry(rules, bare)):
             if entry:
                 yield entry
-            entry = _Entry(number)
-        elif (rules or not entry.section) and (section := _SECTION.match(bare)):
+            entry, first_line = _Entry(number), first_line or number
+        elif (rules or not entry.section) and (section := _heading(bare)):
             entry.section = section[1].upper()
             entry.comments += entry.section in ("COMMENT", "PING", "TRACKBACK")
             line = f"\n{bare[section.end() :]}\n"
@@ -67,8 +67,16 @@ def _entries(archive: Archive) -> Iterator[_Entry]:
             entry.add("\n")
         rules = []
         entry.add(line)
+    if entry and not rules and entry.line > first_line:
+        raise SaijikiError(f"line {entry.line}: the file is cut short; the entries before this one were read")
     if entry:
         yield entry
+
+
+def _heading(line: str) -> re.Match[str] | None:
+    """An author's own "Comment: …" is none."""
+    match = _SECTION.match(line)
+    return match if match and (match[1].isupper() or match.end() == len(line)) else None
 
 
 def _starts_entry(rules: list[str], line: str) -> bool:

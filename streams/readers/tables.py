@@ -49,7 +49,7 @@ def read_rows(
         if date_of and (at := columns.places.get("timestamp")) is not None:
             cells[at] = date_of(cells[at])
         fields = columns.fields(cells)
-        fields["text"] = "" if fields["text"] is None else str(fields["text"]).strip(" \t\n\xa0")
+        fields["text"] = "" if fields["text"] is None else str(fields["text"])
         yield archive.post(place, fields)
 
 

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import re
 import shutil
 import tarfile
@@ -123,8 +124,11 @@ class Unpacker:
 
             def opened(path: PurePath) -> Archive:
                 member = self._member(archive, path, packed.open(members[path]))
-                member.beside = lambda name: opened(path.with_name(name)) if path.with_name(name) in members else None
+                member.beside = lambda name: if_present(PurePath(os.path.normpath(path.parent / name)))
                 return member
+
+            def if_present(path: PurePath) -> Archive | None:
+                return opened(path) if path in members else None
 
             paths = folders.chosen(members)
             if any(members[path].flag_bits & 1 for path in paths):

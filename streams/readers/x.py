@@ -45,7 +45,7 @@ def _tweets(archive: Archive) -> Iterator[Record]:
             continue
         if long_texts and "…" in text:
             text = _in_full(text, _second(tweet.get("created_at")), long_texts)
-        number = tweet.get("id_str") or tweet.get("id")
+        number = _first_version(tweet) or tweet.get("id_str") or tweet.get("id")
         fields = {
             "id": number,
             "timestamp": tweet.get("created_at"),
@@ -56,6 +56,14 @@ def _tweets(archive: Archive) -> Iterator[Record]:
             "markup": "none",
         }
         yield archive.post(line, fields)
+
+
+def _first_version(tweet: dict[str, Any]) -> Any:
+    """Each version of an edited post is in the archive, under an id of its own."""
+    match tweet:
+        case {"edit_info": {"edit": {"initialTweetId": number}}}:
+            return number
+    return None
 
 
 def _in_full(text: str, second: int, long_texts: dict[int, str]) -> str:

@@ -15,6 +15,8 @@ from saijiki.streams.prose import html_to_prose, looks_like_html, markdown_to_pr
         ("<ruby>汗<rp>(<rt>あせ<rp>)</ruby>をかいた", "汗をかいた"),
         ("雨<BR>雪<br/>風&amp;雷&nbsp;&#x2460;", "雨\n雪\n風&雷 ①"),
         ("<p>読んだ</p><blockquote><p>他人の文</p></blockquote>考えた", "読んだ\n考えた"),
+        ("<blockquote>字下げした日記だ</blockquote>", "字下げした日記だ"),
+        ('<blockquote class="twitter-tweet">他人の文</blockquote>', ""),
         ('買った<div class="hatena-asin-detail"><p>商品名</p></div>', "買った"),
         ('降った<a href="#f-1" name="fn-1">*1</a>。<!-- 内緒 --><p style="display: none">隠す</p>', "降った。"),
         ("暑い(>_<)でも 1 < 2 だ", "暑い(>_<)でも 1 < 2 だ"),

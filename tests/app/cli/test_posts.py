@@ -6,9 +6,9 @@ import sys
 LINES = '{"date": "2024-08-31 20:00", "text": "雨"}\n{"text": "内緒", "draft": true}\n'
 
 
-def posts(*arguments, data=LINES.encode()):
+def posts(*arguments, data=None):
     command = [sys.executable, "-c", "from saijiki.cli import main; main()", "posts", *arguments]
-    return subprocess.run(command, input=data, capture_output=True, check=False)
+    return subprocess.run(command, input=data or LINES.encode(), capture_output=True, check=False)
 
 
 def test_compressed_standard_input_with_options():

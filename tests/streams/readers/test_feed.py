@@ -113,3 +113,36 @@ def test_a_feed_that_is_cut_short_keeps_its_whole_entries(read_file, rest):
 def test_what_is_not_a_feed(reply, cause):
     with pytest.raises(SaijikiError, match=cause):
         read_feed(reply, URL)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "<br>",
+        "<p><b>",
+        "</b>",
+        "</p></div>",
+        "<a href=x>",
+        "<img src=a.png alt='\"'>",
+        '<a b="1" b="2">',
+        "<o:p>",
+        "<?x>",
+    ],
+)
+def test_bad_markup_in_one_entry_costs_nothing(read_file, damage):
+    result = read_file(rss(item(f"雨{damage}"), item("&lt;p&gt;雪&lt;/p&gt;", "/2"), item("1<2 ]]> (>_<)", "/3")))
+    assert (result.texts, result.rejected) == (["雨", "雪", "1<2 ]]> (>_<)"], [])
+
+
+def test_an_entry_that_lost_its_end_tag(read_file):
+    assert read_file(rss(item("雨"), item("雪", "/2")).replace("</item>", "", 1)).texts == ["雨", "雪"]
+
+
+@pytest.mark.parametrize("padding", range(7))
+def test_a_long_escaped_body_is_read_across_chunks(read_file, padding):
+    result = read_file(rss(item("あ" * padding + "&lt;b&gt;雨&lt;/b&gt;" * 25_000)))
+    assert result.texts == ["あ" * padding + "雨" * 25_000]
+
+
+def test_a_json_feed_that_names_its_blog_last(read_file):
+    assert read_file(json.dumps(dict(reversed(json.loads(JSON_FEED).items())))).sources == ["a.example/hana"]

@@ -61,3 +61,27 @@ def test_a_folder_counts_once_under_any_name(read_folder):
 
 def test_front_matter_that_is_not_closed_is_not_taken_for_prose(read_file):
     assert "not closed" in read_file("---\ndraft: true\n内緒", "2024-08-31-a.md").rejected[0]
+
+
+def test_a_hugo_section_can_be_a_draft(read_folder):
+    files = {
+        "config/_default/hugo.toml": "",
+        "data/links.json": "{}",
+        "content/profile.md": "---\ntitle: 私\n---\n紹介",
+        "content/memo/_index.md": "---\ncascade:\n  draft: true\n---\n",
+        "content/memo/2024/a.md": POST.replace("雨", "内緒"),
+        "content/memo/b.md": POST.replace("---\n雨", "draft: false\n---\n雪"),
+        "content/posts/c.md": POST,
+    }
+    result = read_folder(files)
+    assert (result.texts, result.rejected, result.skipped) == (["雪", "雨"], [], {"page": 1, "draft": 2})
+
+
+def test_a_hexo_site(read_folder):
+    files = {
+        "package.json": "{}",
+        "source/_posts/a.md": POST[4:],
+        "source/_posts/b.md": "title: 題\ndraft: true\n---\n内緒",
+    }
+    result = read_folder(files)
+    assert (result.texts, result.rejected, result.skipped) == (["雨"], [], {"draft": 1})

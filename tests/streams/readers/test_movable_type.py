@@ -34,3 +34,12 @@ def test_an_edited_entry_in_a_later_export_is_the_same_post(read_file):
 
 def test_a_bad_entry_is_reported_with_its_line(read_file):
     assert read_file(entry() + entry().replace("06/07/2024 03:05:00 PM", "")).rejected == ["f:11: no date"]
+
+
+def test_an_export_that_is_cut_short_does_not_give_half_a_post(read_file):
+    result = read_file(entry() + entry("雪が降った").partition("った")[0])
+    assert (result.texts, "cut short" in result.rejected[0]) == (["雨"], True)
+
+
+def test_an_authors_own_heading_is_prose(read_file):
+    assert read_file(entry("雨\n-----\nComment: 良い\n雪")).texts == ["雨\nComment: 良い\n雪"]

@@ -110,3 +110,13 @@ def test_parquet(read_file):
 def test_rows_that_are_not_posts(content):
     rows = named_rows(Archive.of_bytes(content, "f", ReadOptions()), {"first", "then"})
     assert list(rows) == [("f:3", {"first": "雨", "then": "傘"})]
+
+
+@pytest.mark.parametrize("name", ["created_at (UTC)", "timestamp_utc", "post_date_gmt"])
+def test_a_column_that_says_it_is_in_utc(read_file, name):
+    assert read_file(f"{name},text\n2024/8/31 20:00,雨\n").dates == ["2024-09-01T05:00"]
+
+
+def test_the_app_that_sent_a_tweet_is_not_its_source(read_file):
+    result = read_file("tweet_id,timestamp,source,text,retweeted_status_id\n1,2014/8/3,iPhone,雨,\n2,2014/8/3,Web,雪,9")
+    assert (result.sources, result.skipped) == ([None], {"repost": 1})

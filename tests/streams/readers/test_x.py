@@ -37,3 +37,9 @@ def test_a_protected_account(read_folder):
 
 def test_the_wrong_part_gets_a_hint(read_file):
     assert "tweets.js" in read_file(part("like", "like", {})).rejected[0]
+
+
+def test_the_versions_of_an_edited_post_are_one_post(read_file):
+    first = {"id_str": "1", "created_at": "Sat Aug 31 11:00:00 +0000 2024", "full_text": "飴"}
+    edited = first | {"id_str": "2", "full_text": "雨", "edit_info": {"edit": {"initialTweetId": "1"}}}
+    assert len(set(read_file(part("tweets", "tweet", edited, first)).identities)) == 1
