@@ -11,7 +11,10 @@ import numpy as np
 import saijiki
 from saijiki.agents.causes import CauseStudy
 from saijiki.models.causes.evidence import Evidence, Pairs
+from saijiki.models.causes.tables import COOCCURRENCES, LINKS, TERMS, tally_causes
 from saijiki.models.causes.terms import typed_key
+from saijiki.models.japanese.extractor import extract_batch
+from saijiki.models.tally import STAMP
 
 DATA = Path(__file__).parent.parent / "models/causes/data"
 PAIRS_A_CUE = 5
@@ -67,3 +70,22 @@ def sample_as_the_paper(evidence: Evidence, cause: str) -> Pairs:
     vectors = pairs.vectors()
     best = np.argsort(-vectors, axis=0, kind="stable")[:PAIRS_A_CUE]
     return pairs[np.unique(best[np.take_along_axis(vectors, best, 0) > 0])]
+
+
+def evidence_of_months(whole: Evidence, months: np.ndarray) -> Evidence:
+    """What a store of these months alone would hold."""
+    tallies = (counts.tally for counts in (whole.cooccurrences, whole.links, whole.terms))
+    return Evidence(*(t.select(np.flatnonzero(np.isin(t.rows["month"], months)), np.zeros(0, int)) for t in tallies))
+
+
+def evidence_of_texts(texts: Sequence[str]) -> Evidence:
+    """What a store would hold of these posts, each by its own author. One of them must have a cue."""
+    stamps = np.zeros(len(texts), STAMP)
+    stamps["post"] = stamps["source"] = np.arange(len(texts))
+    tallies = tally_causes(extract_batch(texts), stamps, texts, None)
+    return Evidence(tallies[COOCCURRENCES], tallies[LINKS], tallies[TERMS])
+
+
+def as_labels(pairs: Pairs, sample: str, class_: str) -> list[Labelled]:
+    names = zip(pairs.ids(), pairs.evidence.texts(pairs.first), pairs.evidence.texts(pairs.then), strict=True)
+    return [Labelled(*name, sample, class_) for name in names]

@@ -33,7 +33,7 @@ DOWN = Words(
 CHANGES = Words(
     *UP.words,
     *DOWN.words,
-    "変化 変動 変更 推移 激化 加速 進行 進展 安定 定着 浸透 普及 拡散 流行 蔓延 収束 終息 集中 分散 流出 流入 圧迫",
+    "変化 変動 変更 激化 加速 進行 進展 安定 定着 浸透 普及 拡散 流行 蔓延 収束 終息 集中 分散 流出 流入 圧迫",
     "逼迫 遅れ 乱れ 削減 抑制 軽減 短縮 低減 緩和 強化 促進 解消 解除 引き上げ 引き下げ 見直し 改定 改正 制限 不良",
     "不順 不安定 違い 差 有無 開始 終了 完了 導入 廃止 追加 削除 実施 開催 利用 使用 活用 確保 獲得 取得 防止 回避",
     "維持 実現 達成 発令 延長 低さ 高さ 停止 ストップ 閉鎖 陰り マイナス プラス 順調 好影響 喚起 解決 発揮",
@@ -73,9 +73,9 @@ VERB_NOUNS = np.array([text_key(VERB_CHANGES[verb]) for verb in VERBS.words], np
 # 事故が起きる, 猛暑の影響, 中止になる, 故障したこと: these stand for the phrase before them.
 LIGHT = Words(
     "起きる 起こる 起こす 生ずる 生じる 出る 有る 続く 相次ぐ 目立つ 進む 見る 見える 為る 行う 出来る 考える 挙げる",
-    "見込む 発生 続出 多発 継続 予想 懸念 期待 影響 悪影響 効果 余波 関係 成る 事 状況 状態 傾向 見込み",
+    "見込む 発生 続出 多発 継続 予想 懸念 期待 影響 悪影響 効果 余波 関係 成る 推移 必要 事 状況 状態 傾向 見込み",
 )
-BECOME, CLAUSE = Words("成る 有る 為る"), Words("事 状況 状態 傾向 見込み")
+BECOME, CLAUSE = Words("成る 有る 為る 推移"), Words("事 必要 状況 状態 傾向 見込み")
 # 客の数: these take the noun before them along.
 MEASURES = Words("数 量 率 額 動き 出 足 入り 幅 度 質 値 件数 回数 台数 人数 割合 頻度 速度 時間 意欲 機会 紐")
 # Passed over at the end of a noun: 台風など, 減少傾向.
