@@ -18,6 +18,7 @@ from pathlib import Path
 from rig import Broker, RedisServer, Worker, wait_for
 
 import saijiki
+from saijiki.agents import learn
 from saijiki.agents.digest import digest
 from saijiki.publish import publish
 from saijiki.streams.kafka import lag
@@ -39,7 +40,6 @@ class Pipeline:
         self.redis = stack.enter_context(closing(RedisServer(folder / "redis")))
         self.store = stack.enter_context(closing(Store(self.redis.url)))
         self._replay = stack.enter_context(saijiki.open(folder / "replay"))
-        self._topics = stack.enter_context(closing(Topics(self.cluster)))
         self.workers: list[Worker] = []
         for worker in [self.add_worker(), self.add_worker()]:
             worker.wait_to_join()
@@ -80,8 +80,9 @@ class Pipeline:
 
     def drain(self) -> int:
         """Wait until every message is counted, with no worker having exited. Returns how many they are."""
-        topic = self._topics.find([POSTS])[POSTS]
-        messages = sum(map(len, self._topics.extents(topic)))
+        with closing(Topics(self.cluster)) as topics:
+            topic = topics.find([POSTS])[POSTS]
+            messages = sum(map(len, topics.extents(topic)))
 
         def counted() -> bool:
             for worker in self.workers:
@@ -98,6 +99,15 @@ class Pipeline:
         # The record of seen posts would hide a message that was committed twice, but this sum would not.
         assert counters["posts"] + counters["duplicates"] == messages, "a message was not committed exactly once"
         assert not any(row["lost"] for row in lag.recorded(self.store))
+
+    def verify_chains(self) -> None:
+        """Left alone, the workers' learner comes to the same list as a replay."""
+        posts = self.store.counters()["posts"]
+        wait_for(lambda: self.learner() and learn.state(self.store)["posts"] == posts, "a refresh", seconds=900)
+        self._replay.refresh()
+        with saijiki.open(redis=self.redis.url) as almanac:
+            ours, replayed = ([(c.first, c.then, c.class_) for c in a.chains().items] for a in (almanac, self._replay))
+        assert sorted(ours) == sorted(replayed), "the chains differ from those of a replay"
 
     def _held_up(self) -> list[Worker]:
         clients = self.redis.client.client_list()
@@ -222,6 +232,7 @@ def main() -> None:
                 pipeline.verify()
             verdict = "  equal to replay" if verified else ""
             print(f"{number:3} {fault.__name__:20} {time.monotonic() - started:5.1f} s{verdict}", flush=True)
+        pipeline.verify_chains()
         counters = pipeline.store.counters()
     print(dict(Counter(fault.__name__ for fault in faults)))
     print(f"{len(faults)} faults: {counters['posts']:,} posts and {counters['duplicates']:,} repeats, as in a replay")

@@ -14,6 +14,10 @@ from typing import Any, TypeVar
 import psutil
 import redis
 
+from saijiki.streams.kafka.clients import KafkaFailure
+from saijiki.streams.kafka.cluster import Cluster
+from saijiki.streams.kafka.topics import LABELS, Topics
+
 T = TypeVar("T")
 LAUNCHER = Path(__file__).resolve().parents[1] / "deploy/kafka/run"
 SAIJIKI = [sys.executable, "-c", "from saijiki.cli import main; main(prog_name='saijiki')"]
@@ -83,9 +87,13 @@ class Broker(Service):
         super().__init__([LAUNCHER, self.port, folder.resolve(), *settings], folder / "broker.log")
 
     def _ready(self) -> bool:
-        # The socket is bound before the broker serves it, but connections made meanwhile wait their turn.
         with closing(socket.socket()) as client:
-            return client.connect_ex(("127.0.0.1", self.port)) == 0
+            if client.connect_ex(("127.0.0.1", self.port)):
+                return False
+        # The socket is bound before the broker serves it, and it serves before its partitions have their leader.
+        with suppress(KafkaFailure), closing(Topics(Cluster(self.hosts, "rig"))) as topics:
+            return bool(topics.extents(topics.ensure([LABELS])[LABELS]))
+        return False
 
 
 class RedisServer(Service):

@@ -45,7 +45,10 @@ def connect(client: Callable[..., Client], cluster: Cluster, **settings: Any) ->
     except KafkaError as error:
         cause = causes.last if error.retriable and causes.last else error
         how = "with TLS" if cluster.encrypted else "without TLS"
-        raise KafkaFailure(f"cannot connect to Kafka at {cluster.hosts} {how}: {cause}", error.retriable) from error
+        message = f"cannot connect to Kafka at {cluster.hosts} {how}: {cause}"
+        if "socket disconnected" in message:  # It also drops a refusal that arrives together with the hang-up.
+            message += "; check the user and password" if cluster.user else "; does the broker want TLS or a user?"
+        raise KafkaFailure(message, error.retriable) from error
     finally:
         logger.removeHandler(causes)
 

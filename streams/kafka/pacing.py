@@ -3,7 +3,7 @@
 import pickle
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 
@@ -14,7 +14,7 @@ STEP_SECONDS = 0.1
 STEP_POSTS = 1000
 
 
-def paced(posts: Iterable[Post], seconds: float, sleep: Callable[[float], None] = time.sleep) -> Iterator[list[Post]]:
+def paced(posts: Iterable[Post], seconds: float) -> Iterator[list[Post]]:
     """The posts by date, a few at a time, with each month that has any spread over `seconds`."""
     with closing(sqlite3.connect("")) as spool:  # A temporary file, so that an archive need not fit in memory.
         # Of two versions of one post, the archive's first must stay the first even if the other is dated earlier.
@@ -29,6 +29,6 @@ def paced(posts: Iterable[Post], seconds: float, sleep: Callable[[float], None] 
             rows = spool.execute("SELECT post FROM posts WHERE month = ? ORDER BY time", [month])
             at_once = min(max(1, round(size * STEP_SECONDS / seconds)), STEP_POSTS)
             while step := [pickle.loads(post) for (post,) in islice(rows, at_once)]:
-                sleep(max(0.0, due - time.monotonic()))
+                time.sleep(max(0.0, due - time.monotonic()))
                 yield step
                 due += seconds * len(step) / size
