@@ -75,12 +75,16 @@ def _in_pool(pool: ProcessPoolExecutor, store: Store, batches: Iterable[_Batch],
         # A post's first version is the one that counts, so a batch waits for any earlier one that shares a post.
         while len(flying) >= ahead or any(not identities.isdisjoint(earlier) for _, earlier in flying):
             yield flying.popleft()[0].result()
-        flying.append((pool.submit(_count, store.url, store.prefix, batch), identities))
+        # The parent decides when to stop. Workers start in `submit`, and inherit its deafness to Ctrl-C.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            flying.append((pool.submit(_count, store.url, store.prefix, batch), identities))
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     yield from (future.result() for future, _ in flying)
 
 
 def _start_worker(lifeline: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
     threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
 
 

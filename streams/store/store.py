@@ -128,7 +128,7 @@ def redis_errors() -> Iterator[None]:
     except redis.RedisError as error:
         full = "MISCONF" in str(error) or "writing to the AOF" in str(error)
         cause = "Redis cannot write to its disk, which may be full" if full else "Redis refused a command"
-        raise SaijikiError(f"{cause}: {str(error).splitlines()[0][:300]}") from error
+        raise SaijikiError(f"{cause}: {str(error).splitlines()[0].partition(' script: ')[0][:300]}") from error
 
 
 def _connect(url: str) -> redis.Redis:

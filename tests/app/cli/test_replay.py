@@ -152,6 +152,18 @@ def test_an_interrupted_replay_is_finished_by_running_it_again(start, run, archi
     assert counts(data=folder) == uninterrupted
 
 
+def test_ctrl_c_while_the_workers_are_starting_prints_no_traceback(start, archive):
+    process = start("replay", archive, *MEMORY, "--workers", 2)
+    while not any("spawn_main" in str(each.info["cmdline"]) and imports(each) for each in start.descendants()):
+        assert process.poll() is None
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Traceback" not in process.communicate()[1]
+
+
+def imports(worker):
+    return worker.cpu_times().user > 0.05
+
+
 def test_two_replays_at_once_count_each_post_once(start, archive, uninterrupted, tmp_path):
     both = [start("replay", archive, *MEMORY, "--workers", 1, "--format", "json") for _ in range(2)]
     assert sum(json.loads(process.communicate()[0])["posts"] for process in both) == uninterrupted[0]
