@@ -6,7 +6,7 @@ from typing import Self
 
 import orjson
 from kafka import KafkaProducer
-from kafka.errors import KafkaTimeoutError, MessageSizeTooLargeError
+from kafka.errors import KafkaError, MessageSizeTooLargeError, UnknownError
 
 from saijiki.streams.kafka.clients import KafkaFailure, connect, explained
 from saijiki.streams.kafka.cluster import MAX_MESSAGE_BYTES, Cluster
@@ -33,9 +33,10 @@ class Producer:
             with explained(f"Kafka did not acknowledge messages for {topic}"):
                 client = self._client = self._client or self._connect()
                 receipts = [client.send(topic, value, key) for key, value in messages]
-                client.flush(DELIVERY_SECONDS + 5)
+                with suppress(UnknownError):  # How flush ends when a batch is split to fit the topic's limit.
+                    client.flush(DELIVERY_SECONDS + 5)
                 for receipt in receipts:
-                    if not isinstance(receipt.exception, MessageSizeTooLargeError):
+                    with suppress(MessageSizeTooLargeError):
                         receipt.get(DELIVERY_SECONDS)
         except KafkaFailure:
             self.close()
@@ -45,14 +46,17 @@ class Producer:
     def close(self) -> None:
         if client := self._client:
             self._client = None
-            with suppress(KafkaTimeoutError):
+            with suppress(KafkaError):
                 client.close(timeout=1)
 
     def _connect(self) -> KafkaProducer:
         return connect(
             KafkaProducer,
             self._cluster,
-            enable_idempotence=True,
+            acks="all",
+            # An idempotent producer dies of one message that is too large. Repeats are harmless on all our topics.
+            enable_idempotence=False,
+            max_in_flight_requests_per_connection=1,  # So that a retry keeps the order.
             compression_type="lz4",
             batch_size=256 * 1024,
             linger_ms=1000,  # Every delivery ends in a flush, so nothing waits this long.

@@ -26,11 +26,11 @@ def test_a_change_is_sent_until_it_is_acknowledged_and_then_no_more(broker, redi
     with closing(Store(redis_url, prefix)) as store, closing(Producer(cluster)) as producer:
         lease = Lease(store)
         assert lease.take()
-        published.publish(store, lease.token, {}, [{"id": "1", "chain": "a"}, {"id": "2", "chain": "b"}])
+        published.publish(store, lease.token, {"list": []}, [{"id": "1", "chain": "a"}, {"id": "2", "chain": "b"}])
         with closing(LosingAcknowledgements(cluster)) as unlucky, pytest.raises(KafkaFailure):
             forward_changes(store, unlucky, topic)
         forward_changes(store, producer, topic)
-        published.publish(store, lease.token, {}, [{"id": "3", "chain": "a"}])
+        published.publish(store, lease.token, {"list": []}, [{"id": "3", "chain": "a"}])
         lease.release()
         forward_changes(store, producer, topic)
         forward_changes(store, producer, topic)
