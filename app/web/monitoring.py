@@ -64,7 +64,7 @@ class Metrics(Collector):
         for field, (name, meaning) in GAUGES.items():
             yield GaugeMetricFamily(f"saijiki_{name}", meaning, getattr(status, field))
         yield GaugeMetricFamily("saijiki_feeds", "Feeds followed.", len(status.feeds))
-        failing = sum(bool(feed.get("error")) for feed in status.feeds)
+        failing = sum(feed["failures"] > 0 for feed in status.feeds)
         yield GaugeMetricFamily("saijiki_feeds_failing", "Feeds whose last poll failed.", failing)
         for field, meaning in PARTITION_GAUGES.items():
             family = GaugeMetricFamily(f"saijiki_kafka_{field}", meaning, labels=["topic", "partition"])

@@ -4,12 +4,14 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from saijiki.results import Chain, Change, EventCounts, Label, Learning, Pair, Question, Status
+from saijiki.results import Cause, Chain, Change, EventCounts, Label, Learning, Pair, Question, Status
 from saijiki.web.replies import ALSO_CSV, LARGEST_CSV, LARGEST_PAGE, Formed, Listing, Opened, Paged
 
 LONGEST_TEXT = 200
 
 Text = Annotated[str, Query(min_length=1, max_length=LONGEST_TEXT, description="An event, in any spelling.")]
+Noun = Annotated[str, Query(min_length=1, max_length=LONGEST_TEXT)]
+Probability = Annotated[float | None, Query(ge=0, le=1)]
 Search = Annotated[str | None, Query(max_length=LONGEST_TEXT, description="A word or an event, in kanji or kana.")]
 AsOf = Annotated[str | None, Query(max_length=10, description="Use no post later than this month, as YYYY-MM.")]
 Season = Literal["spring", "summer", "autumn", "winter", "all-year"]
@@ -25,7 +27,7 @@ def chains(
     q: Search = None,
     season: Season | None = None,
     as_of: AsOf = None,
-    min_probability: Annotated[float | None, Query(ge=0, le=1)] = None,
+    min_probability: Probability = None,
 ) -> Response:
     """Chains, best first."""
     page = almanac.chains(
@@ -71,6 +73,35 @@ def event(almanac: Opened, form: Formed, text: Text, as_of: AsOf = None) -> Resp
 def pair(almanac: Opened, form: Formed, first: Text, then: Text, as_of: AsOf = None) -> Response:
     """One pair's evidence, and why it got its class."""
     return form.reply(almanac.pair(first, then, as_of=as_of))
+
+
+@router.get("/causes", response_model=Listing[Cause])
+def causes(
+    almanac: Opened,
+    paging: Paged,
+    noun: Annotated[str | None, Query(max_length=LONGEST_TEXT, description="A noun, in kanji or kana.")] = None,
+    side: Annotated[Literal["causes", "effects"] | None, Query(description="Only these, of the noun.")] = None,
+    method: Literal["online", "threshold", "svm"] = "online",
+    as_of: AsOf = None,
+    min_probability: Probability = None,
+) -> Response:
+    """Causal pairs, best first. Those of a noun come with their months and examples."""
+    page = almanac.causes(
+        noun,
+        side=side,
+        method=method,
+        as_of=as_of,
+        limit=paging.limit,
+        offset=paging.offset,
+        min_probability=min_probability,
+    )
+    return paging.reply(page, Cause)
+
+
+@router.get("/cause", response_model=Cause)
+def cause(almanac: Opened, form: Formed, cause: Noun, effect: Noun, as_of: AsOf = None) -> Response:
+    """One causal pair, listed or not."""
+    return form.reply(almanac.cause(cause, effect, as_of=as_of))
 
 
 @router.get("/drift", response_model=Listing[Change])

@@ -28,5 +28,6 @@ export const shortMonth = (index) => t(`${index + 1}月`, MONTHS[index].slice(0,
 /** `month` is YYYY-MM. */
 export function monthName(month) {
   const [year, ordinal] = month.split("-").map(Number);
+  if (!MONTHS[ordinal - 1]) return month; // It was typed into the address.
   return t(`${year}年${ordinal}月`, `${MONTHS[ordinal - 1]} ${year}`);
 }

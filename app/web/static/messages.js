@@ -25,6 +25,9 @@ const JAPANESE = [
   ],
   [/^No .*chain reaches/, () => "基準の確率に届く連鎖はまだありません。書き手と年数が増えると見つかりやすくなります。"],
   [/^the store has no count of (.+) or of (.+):/, (first, then) => `「${first}」か「${then}」が、どの記事にもありません。`],
+  [/^No pair reaches/, () => "基準の確率に届く組はまだありません。書き手が増えると見つかりやすくなります。"],
+  [/^No pair passes/, () => "論文の手法は大きなコーパス向けで、基準を満たす組がありません。学習モデルを試してください。"],
+  [/^no post.* joins (.+) to (.+) with/, (cause, effect) => `「${cause}」と「${effect}」を因果で結ぶ記事はありません。`],
   [/is not a month/, () => "月は 2024-08 のように指定してください。"],
   [/^this server is read-only/, () => "このサーバーは読み取り専用です。書き込むには --read-only を外して起動してください。"],
 ];
