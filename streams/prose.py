@@ -1,7 +1,9 @@
 """HTML and Markdown as the prose that the author wrote: a line for each paragraph or line break."""
 
 import re
+import threading
 from collections.abc import Mapping
+from functools import partial
 
 _BLOCKS = re.compile(
     "address|article|aside|blockquote|br|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer|h[1-6r]|header"
@@ -40,6 +42,8 @@ _MARKDOWN_EXTRAS = re.compile(
 )
 _HATENA_EMBED = re.compile(r"\[(?:f:id:|asin:|isbn:|tex:|:contents|https?://[^\s\[\]:]++:(?:embed|title))[^\[\]\n]*+\]")
 
+_thread = threading.local()
+
 
 def looks_like_html(text: str) -> bool:
     """Whether a text of unknown kind is HTML, and not plain prose that mentions a tag."""
@@ -67,10 +71,7 @@ def html_to_prose(html: str) -> str:
 def _prose(html: str, with_quotations: bool) -> str:
     text = _INVISIBLE.sub("", html)
     if "<" in text or "&" in text:
-        from lxml import etree
-
-        parser = etree.HTMLParser(target=_Prose(with_quotations), encoding="utf-8", huge_tree=True)
-        text = etree.fromstring(b"<body>" + text.encode("utf-8", "replace"), parser)
+        text = _collector().text_of(text, with_quotations)
     if "[" in text:
         text = _HATENA_EMBED.sub("", text)
     lines = (line.strip() for line in _SPACES.sub(" ", text).splitlines())
@@ -111,11 +112,17 @@ def _without_template_blocks(text: str) -> str:
 class _Prose:
     """Collects text from lxml's parser events. No tree is built, so any depth of unclosed tags is read."""
 
-    def __init__(self, with_quotations: bool) -> None:
+    def __init__(self) -> None:
+        from lxml import etree
+
+        self._parse = partial(etree.fromstring, parser=etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True))
+
+    def text_of(self, html: str, with_quotations: bool) -> str:
         self._with_quotations = with_quotations
         self._parts: list[str] = []
         self._dropped_depth = 0
         self._code_starts: list[int] = []
+        return self._parse(b"<body>" + html.encode("utf-8", "replace"))
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self._dropped_depth:
@@ -145,6 +152,13 @@ class _Prose:
 
     def close(self) -> str:
         return "".join(self._parts)
+
+
+def _collector() -> _Prose:
+    """Making a parser costs more than parsing a short post, so each thread keeps one."""
+    if not hasattr(_thread, "collector"):
+        _thread.collector = _Prose()
+    return _thread.collector
 
 
 def _is_furniture(attributes: Mapping[str, str]) -> bool:

@@ -86,7 +86,8 @@ def rss(path: Path, posts: Posts) -> None:
 def atom(path: Path, posts: Posts) -> None:
     entries = (
         f'<entry><title>{n}</title><link href="{_BLOG}{n}"/><id>tag:{n}</id>\n'
-        f'<published>{post.timestamp.isoformat()}</published><content type="html">{escape(_html(post))}</content></entry>\n'
+        f"<published>{post.timestamp.isoformat()}</published>"
+        f'<content type="html">{escape(_html(post))}</content></entry>\n'
         for n, post in posts
     )
     _write(path, f'<feed xmlns="http://www.w3.org/2005/Atom"><link href="{_BLOG}"/>\n', entries, "</feed>")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import month_of
@@ -18,8 +19,13 @@ from saijiki.streams.readers.unpacking import Unpacker
 
 __all__ = ["ReadOptions", "narrowed", "open_file", "read"]
 
-STANDARD_INPUT = Path("-")
-_File = tuple[Path, Path | None]  # and the folder in which it was found
+STANDARD_INPUT = "-"
+
+
+class _File(NamedTuple):
+    name: str
+    whole: Path
+    folder: Path | None
 
 
 def read(
@@ -56,52 +62,55 @@ def narrowed(records: Iterator[Record], options: ReadOptions) -> Iterator[Record
 def open_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Iterator[Archive]:
     """One file or "-", decompressed, for a command that reads something other than posts."""
     unpacker = Unpacker(lambda size: None)
-    with _opened(Path(path), None, options, unpacker) as archive:
+    with _opened(_named(path), options, unpacker) as archive:
         yield unpacker.decompressed(archive) or archive
+
+
+def _named(path: str | Path) -> _File:
+    return _File(str(path), Path(os.path.abspath(path)), None)
 
 
 def _files(name: str | Path) -> list[_File]:
     path = Path(name)
     try:
-        if path == STANDARD_INPUT or (name and path.exists() and not path.is_dir()):
-            return [(path, None)]
+        if str(path) == STANDARD_INPUT or (name and path.exists() and not path.is_dir()):
+            return [_named(path)]
         if not (name and path.exists()):
             hint = "; to read a live feed, use `saijiki feeds`" if str(name).startswith(("http:", "https:")) else ""
             raise SaijikiError(f"{name}: no such file or folder{hint}")
     except OSError as error:
         raise SaijikiError(f"{name}: {error.strerror}") from None
-    if not (found := folders.chosen(file.relative_to(path) for file in folders.files_in(path))):
+    if not (found := folders.chosen(folders.files_in(path))):
         raise SaijikiError(f"{path}: the folder has no file that could hold posts")
-    return [(path / file, path) for file in found]
+    whole = Path(os.path.abspath(path))
+    return [_File(os.path.join(path, file), whole / file, whole) for file in found]
 
 
 def _records(files: list[_File], options: ReadOptions, progress: Callable[[int, int], None]) -> Iterator[Record]:
-    sizes = [path.stat().st_size if path.is_file() else 0 for path, _ in files]
-    total = 0 if any(path == STANDARD_INPUT for path, _ in files) else sum(sizes)
+    sizes = [os.path.getsize(file.name) if os.path.isfile(file.name) else 0 for file in files]
+    total = 0 if any(file.name == STANDARD_INPUT for file in files) else sum(sizes)
     done = 0
-    for (path, folder), size in zip(files, sizes, strict=True):
+    for file, size in zip(files, sizes, strict=True):
         unpacker = Unpacker(lambda so_far: progress(done + so_far, total))  # noqa: B023
         try:
-            with _opened(path, folder, options, unpacker) as archive:
+            with _opened(file, options, unpacker) as archive:
                 yield from unpacker.records(archive)
         except SaijikiError as error:
-            yield Rejected(str(path), str(error).removeprefix(f"{path}: "))
+            yield Rejected(file.name, str(error).removeprefix(f"{file.name}: "))
         done += size
 
 
 @contextmanager
-def _opened(path: Path, folder: Path | None, options: ReadOptions, unpacker: Unpacker) -> Iterator[Archive]:
+def _opened(file: _File, options: ReadOptions, unpacker: Unpacker) -> Iterator[Archive]:
     def beside(name: str) -> Archive | None:
-        other = path.parent / name
-        return (
-            Archive(str(other), io.BufferedReader(io.FileIO(other), HEAD), options, other) if other.is_file() else None
-        )
+        if not os.path.isfile(other := os.path.join(os.path.dirname(file.name), name)):
+            return None
+        return Archive(other, io.BufferedReader(io.FileIO(other), HEAD), options, Path(other))
 
     try:
-        opened = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
+        opened = nullcontext(sys.stdin.buffer) if file.name == STANDARD_INPUT else open(file.name, "rb")  # noqa: SIM115
     except OSError as error:
-        raise SaijikiError(f"{path}: {error.strerror}") from None
-    with opened as file:
-        name = "<stdin>" if path == STANDARD_INPUT else str(path)
-        whole = Path(os.path.abspath(path))
-        yield Archive(name, unpacker.outermost(file), options, whole, folder and Path(os.path.abspath(folder)), beside)
+        raise SaijikiError(f"{file.name}: {error.strerror}") from None
+    with opened as stream:
+        name = "<stdin>" if file.name == STANDARD_INPUT else file.name
+        yield Archive(name, unpacker.outermost(stream), options, file.whole, file.folder, beside)

@@ -75,13 +75,13 @@ class Entries:
             page = root == "html" or self.archive.head[:14].lower() == "<!doctype html"
             raise UnknownFormat("this is a web page, not a feed" if page else "this is not an RSS, Atom or JSON feed")
         blog: dict[str, Element] = {}
-        home = ""
+        home = source = ""
         for entry in elements(self.archive, ("item", "entry")):
             if not blog and (parent := entry.getparent()) is not None:
                 channel = next(parent.iterchildren("{*}channel"), parent)
                 blog, home = children(channel), self._link(channel, self.url)
+                source = blog_name(home or self.url) or text_of(blog.get("title"))
             fields = children(entry)
-            source = blog_name(home or self.url) or text_of(blog.get("title"))
             if "wp:post_type" in fields or "wp:post_date" in fields:
                 yield wordpress.read_item(self.archive, entry.sourceline, fields, source)
                 yield from (Skipped("comment") for _ in entry.iterchildren("{*}comment"))
@@ -183,7 +183,7 @@ def blog_name(url: str) -> str:
 
 def _absolute(base: str, link: str) -> str:
     try:
-        return link and urljoin(base, link)
+        return link if not link or link.startswith(("https://", "http://")) else urljoin(base, link)
     except ValueError:
         return ""
 

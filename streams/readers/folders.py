@@ -30,8 +30,8 @@ _BUILT = {
 }
 
 
-def files_in(folder: Path) -> Iterator[Path]:
-    """Links to folders are followed, each folder once."""
+def files_in(folder: Path) -> Iterator[PurePath]:
+    """Their paths from the folder. Links to folders are followed, each folder once."""
     seen = set()
 
     def fail(error: OSError) -> None:
@@ -44,30 +44,41 @@ def files_in(folder: Path) -> Iterator[Path]:
             continue
         seen.add((status.st_dev, status.st_ino))
         folders[:] = sorted(name for name in folders if not _IGNORED.match(name))
-        yield from (path for name in sorted(files) if (path := Path(parent, name)).is_file())
+        below = PurePath(parent).relative_to(folder)
+        yield from (below / name for name in sorted(files) if os.path.isfile(f"{parent}/{name}"))
 
 
 def chosen(paths: Iterable[PurePath]) -> list[PurePath]:
     """Those that may hold posts. In a site's source only the Markdown does: the rest is settings, or copies of it."""
     wanted = [path for path in paths if may_hold_posts(path)]
-    markdown = {path.parent for path in wanted if path.suffix.lower() in MARKDOWN or "_posts" in path.parts}
-    content = {folder for parent in markdown for folder in (parent, *parent.parents) if folder.name in _CONTENT}
-    settings = {path.parent for path in wanted if _SITE_SETTINGS.fullmatch(path.name)}
-    settings |= {folder.parent.parent for folder in settings if folder.name == "_default"}
-    sites = settings & {folder.parents[folder.parent.name in ABOVE_CONTENT] for folder in content}
-    x_archives = {path.parent.parent for path in wanted if path.match("data/tweet*.js")}
+    sites = _sites(wanted)
+    x_archives = {path.parts[:-2] for path in wanted if path.name.startswith("tweet") and path.match("data/*.js")}
 
     def is_read(path: PurePath) -> bool:
-        for root in path.parents:
+        for depth in reversed(range(len(path.parts))):
+            root, below = path.parts[:depth], path.parts[depth:]
             if root in sites:
-                below = path.relative_to(root).parts
-                is_post = path.suffix.lower() in MARKDOWN or "_posts" in below
-                return is_post and below[0] not in _BUILT and len(below) > 1
-            if root in x_archives and path.relative_to(root).parts[0] in ("assets", "Your archive.html"):
+                return _may_be_content(path) and below[0] not in _BUILT and len(below) > 1
+            if root in x_archives and below[0] in ("assets", "Your archive.html"):
                 return False
         return True
 
     return [path for path in wanted if is_read(path)]
+
+
+def _sites(paths: list[PurePath]) -> set[tuple[str, ...]]:
+    """The folders that have both a site's settings and a folder of its content."""
+    filled = (PurePath(*parts) for parts in {path.parts[:-1] for path in paths if _may_be_content(path)})
+    content = {folder for parent in filled for folder in (parent, *parent.parents) if folder.name in _CONTENT}
+    settings = {path.parent for path in paths if _SITE_SETTINGS.fullmatch(path.name)}
+    settings |= {folder.parent.parent for folder in settings if folder.name == "_default"}
+    roots = {folder.parent for folder in content}
+    roots |= {root.parent for root in roots if root.name in ABOVE_CONTENT}
+    return {root.parts for root in roots & settings}
+
+
+def _may_be_content(path: PurePath) -> bool:
+    return path.name.lower().endswith(MARKDOWN) or "_posts" in path.parts
 
 
 def may_hold_posts(path: PurePath) -> bool:

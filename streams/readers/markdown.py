@@ -46,8 +46,8 @@ def _record(archive: Archive) -> Record:
     columns = columns_of(tuple(map(str, matter)), tuple(archive.options.columns.items()))
     fields = columns.nested_fields(list(matter.values()))
     path = archive.path
-    below = path.relative_to(archive.folder.parent) if archive.folder else PurePath(*path.parts[-2:])
-    if "_drafts" in below.parts or "drafts" in below.parts or ("draft" not in fields and _in_draft_section(archive)):
+    below = path.parts[max(len(archive.folder.parts) - 1, 0) if archive.folder else -2 :]
+    if "_drafts" in below or "drafts" in below or ("draft" not in fields and _in_draft_section(archive)):
         return Skipped("draft")
     if reason := privacy.why_withheld(fields):
         return Skipped(reason)
@@ -55,16 +55,15 @@ def _record(archive: Archive) -> Record:
         fields["timestamp"] = _date_in(path)
     if path.stem == "_index" or matter.get("layout") == "page":
         return Skipped("page")
-    is_page = not matter or path.stem.lower() in _PAGE_NAMES or path.parent.name in _PAGE_FOLDERS
+    is_page = not matter or path.stem.lower() in _PAGE_NAMES or path.parts[-2] in _PAGE_FOLDERS
     if not fields["timestamp"] and archive.folder and is_page and "_posts" not in path.parts:
         return Skipped("page")
-    site = _site(path)
     post = archive.post(
         1,
         {
-            "id": "/".join(below.parts[1:]),
+            "id": "/".join(below[1:]),
             "timestamp": fields["timestamp"],
-            "source": _source(archive, site, matter, fields),
+            "source": _source(archive, matter, fields),
             "url": url if (url := str(fields.get("url"))).startswith("http") and "link" not in matter else None,
             "title": str(fields.get("title") or ""),
             "text": html_to_prose(body) if path.suffix == ".html" else markdown_to_prose(body),
@@ -146,18 +145,15 @@ def _date_in(path: PurePath) -> str | None:
     return "-".join(filter(None, match.groups())) if match else None
 
 
-def _site(path: PurePath) -> str | None:
-    """The name of the site's own folder, if the file is in one."""
-    for folder in path.parents:
-        if folder.name in _CONTENT_FOLDERS:
-            return next((above.name for above in folder.parents if above.name not in ABOVE_CONTENT), None)
-    return None
-
-
-def _source(archive: Archive, site: str | None, matter: dict[str, Any], fields: dict[str, Any]) -> object:
+def _source(archive: Archive, matter: dict[str, Any], fields: dict[str, Any]) -> object:
+    """The site's own folder if the file is in one, or else the author, or else the nearest folder that is no date."""
     if "source" in archive.options.columns:
         return fields.get("source")
-    author = matter.get("author")
-    folder = archive.folder or archive.path.parent
-    named = (above.name for above in (folder, *folder.parents) if not above.name[:1].isdigit())
-    return site or (author if isinstance(author, str) else None) or next(named, None)
+    upwards = archive.path.parts[-2:0:-1]
+    for place, name in enumerate(upwards):
+        if name in _CONTENT_FOLDERS:
+            return next((above for above in upwards[place + 1 :] if above not in ABOVE_CONTENT), None)
+    if isinstance(author := matter.get("author"), str) and author:
+        return author
+    upwards = archive.folder.parts[:0:-1] if archive.folder else upwards
+    return next((name for name in upwards if not name[:1].isdigit()), None)
