@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NoReturn
 
 import click
@@ -43,7 +42,7 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in COMMANDS or not find_spec(f"saijiki.cli.{COMMANDS[name]}"):
+        if name not in COMMANDS:
             return None
         command = getattr(import_module(f"saijiki.cli.{COMMANDS[name]}"), name)
         for option in command.params:

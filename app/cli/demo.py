@@ -11,11 +11,12 @@ import click
 
 from saijiki.cli.chains import show_chains
 from saijiki.cli.options import format_option
-from saijiki.cli.output import plural, say
+from saijiki.cli.output import plural, say, show
 from saijiki.cli.progress import Progress
 from saijiki.cli.serve import serving_options
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import CLASSES, format_month, month_of, parse_month
+from saijiki.results import as_json
 
 if TYPE_CHECKING:
     from saijiki.almanac import Almanac
@@ -90,6 +91,10 @@ def _show_best(almanac: "Almanac", format_: str) -> None:
     pages = [almanac.chains(season=class_, limit=_SHOWN_PER_CLASS) for class_ in CLASSES[:-1]]
     say(f"The best of each season, out of {plural(sum(page.total for page in pages), 'chain')}:")
     show_chains([chain for page in pages for chain in page.items], format_)
+    if format_ == "table" and (causes := almanac.causes(limit=_SHOWN_PER_CLASS)).items:
+        say("")
+        say(f"The best of {plural(causes.total, 'cause')}:")
+        show(map(as_json, causes.items), format_, ("cause", "effect", "score", "posts", "sources"))
 
 
 def _serve(almanac: "Almanac", host: str, port: int, token: str | None, late: list["Post"], pace: float) -> None:

@@ -13,6 +13,7 @@ def test_the_demo_says_it_is_synthetic_and_touches_no_store_of_the_users(start, 
     assert process.returncode == 0
     assert "synthetic" in messages
     assert all(class_ in table for class_ in CLASSES[:-1])
+    assert "effect" in table
     assert not list(tmp_path.iterdir())
 
 
