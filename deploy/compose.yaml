@@ -1,5 +1,3 @@
-name: saijiki
-
 x-saijiki: &saijiki
   build:
     context: ..
