@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -30,6 +31,7 @@ _PROTECTED = re.compile(r"保護中[:：]|Protected: |この(?:投稿|コンテ�
 _COMMENT_FEED = re.compile(r"Comments (?:for|on:) |.*へのコメント$")
 _COMMENT_LINK = re.compile(r"#comment-\d+$|[?&]showComment=")
 _WAITING_ITEMS = 1000
+MAX_ENTRIES = 100_000  # of a live feed, whose records are all held at once
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,10 @@ def read_feed(data: bytes, url: str, content_type: str | None = None, options: R
     root, is_json = root_name(archive), archive.head.startswith("{")
     records: list[Record] = []
     try:
-        records.extend(named(entries.from_json(JsonValues(archive)) if is_json else entries.from_xml(root)))
+        found = entries.from_json(JsonValues(archive)) if is_json else entries.from_xml(root)
+        records.extend(named(islice(found, MAX_ENTRIES)))
+        if next(found, None):
+            raise SaijikiError(f"the feed has over {MAX_ENTRIES:,} entries; the rest were not read")
     except SaijikiError as error:
         if not records:
             raise

@@ -17,6 +17,7 @@ from saijiki.streams.readers.xml_repair import repaired
 Element = etree._Element
 
 MAX_BETWEEN_ENTRIES = 2 * MAX_RECORD  # characters; a post over its own limit but under this one loses no other
+_TAG_WEIGHT = 20  # An element takes far more memory than its characters.
 # A tool that rewrites a file may rename its prefixes, so they are known by how their namespaces end.
 _PREFIXES = {"/modules/content/?$": "content", "/dc/elements/1.1/?$": "dc", r"wordpress.org/export/[\d.]+/?$": "wp"}
 _BEFORE_ROOT = re.compile(
@@ -42,7 +43,7 @@ def elements(archive: Archive, names: Collection[str]) -> Iterator[Element]:
     pending, tail = 0, ""
     for chunk in _repaired(archive):
         parser.feed(chunk)
-        pending, tail = pending + len(chunk), (tail + chunk.rstrip())[-2000:]
+        pending, tail = pending + len(chunk) + _TAG_WEIGHT * chunk.count("<"), (tail + chunk.rstrip())[-2000:]
         for _, element in parser.read_events():
             pending = 0
             yield element

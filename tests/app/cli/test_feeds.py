@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 from feed_server import FeedServer, Reply, conditional, rss
 from kafka import KafkaConsumer, TopicPartition
-from rig import SAIJIKI, Service, wait_for
+from rig import SAIJIKI, Service, Worker, wait_for
 
 from saijiki.cli import main
 from saijiki.streams.store.store import Store
@@ -80,6 +80,9 @@ def test_polls_into_kafka_until_stopped_and_resumes(server, store, store_url, pr
     assert published(broker, prefix) == [f"https://blog.example/{n}" for n in (1, 2, 3, 4)]
     with closing(Store(store_url, prefix)) as opened:
         assert opened.counters()["posts"] == 0
+        with closing(Worker(tmp_path / "worker.log", arguments[2:])) as worker:
+            wait_for(lambda: worker.check() or opened.counters()["posts"] == 4, "a worker to count the posts")
+        assert opened.counters()["duplicates"] == 0
 
 
 def test_an_interrupted_round_says_so(server, store, tmp_path):

@@ -1,6 +1,7 @@
 import asyncio
 import gzip
 import itertools
+import socket
 import time
 import tracemalloc
 import zlib
@@ -8,7 +9,7 @@ from base64 import b64encode
 
 import pytest
 from feed_server import FeedServer, Reply, conditional
-from rig import free_port, wait_for
+from rig import wait_for
 from yarl import URL
 
 from saijiki.streams.feeds import fetch
@@ -96,8 +97,9 @@ def test_names_the_cause_of_a_failure(server, reply, cause):
 
 
 def test_names_a_closed_port_and_a_failed_handshake(server):
-    with pytest.raises(FeedFailure, match="Connection refused"):
-        get(f"http://127.0.0.1:{free_port()}/")
+    with socket.socket() as deaf, pytest.raises(FeedFailure, match="Connection refused"):
+        deaf.bind(("127.0.0.1", 0))  # It holds the port, and does not listen.
+        get(f"http://127.0.0.1:{deaf.getsockname()[1]}/")
     with pytest.raises(FeedFailure, match="TLS failed"):
         get(server.url.replace("http", "https"))
 

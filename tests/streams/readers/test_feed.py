@@ -146,3 +146,10 @@ def test_a_long_escaped_body_is_read_across_chunks(read_file, padding):
 
 def test_a_json_feed_that_names_its_blog_last(read_file):
     assert read_file(json.dumps(dict(reversed(json.loads(JSON_FEED).items())))).sources == ["a.example/hana"]
+
+
+def test_limits_of_entries_and_of_an_entry(monkeypatch):
+    monkeypatch.setattr("saijiki.streams.readers.feed.MAX_ENTRIES", 2)
+    monkeypatch.setattr("saijiki.streams.readers.xml.MAX_BETWEEN_ENTRIES", 100_000)
+    assert "over 2 entries" in read_feed(rss(*[item("雨")] * 3).encode(), URL).records[2].cause
+    assert "larger than" in read_feed(rss(item("雨"), item("<a/>" * 200_000)).encode(), URL).records[1].cause
