@@ -92,7 +92,7 @@ class Broadcast:
 
     def _read(self, start: int, end: int) -> bytes | None:
         changes = self._almanac.changes(f"{start}-0", limit=end - start)
-        if not changes or _number(changes[-1][0]) != end:
+        if not changes or (_number(changes[0][0]), _number(changes[-1][0])) != (start + 1, end):
             return None
         return b"".join(_event("change", as_json(change), _number(position)) for position, change in changes)
 

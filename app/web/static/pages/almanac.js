@@ -61,7 +61,7 @@ const risingSection = ({ items }) =>
 const allYearSection = ({ items, total, note: lacking }) =>
   section(
     t("通年", "All year"),
-    { csv: csvUrl("chains", { season: "all-year" }), hint: t("季節を問わない連鎖と、その記事数", "Chains of no one season, with their numbers of posts") },
+    { csv: csvUrl("chains", { season: "all-year" }), hint: t("季節を問わない連鎖", "Chains that belong to no one season") },
     total ? chainList(items) : note(lacking),
     total > 0 && h("p.more", h("a", { href: to("/chains", { season: "all-year" }) }, t(`全${chains(total)} →`, `${chains(total)} →`))),
   );

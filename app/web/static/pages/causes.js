@@ -60,7 +60,7 @@ async function around(noun, method) {
       edgeHref: causeUrl(found),
     })),
   });
-  const sides = await Promise.all([side(t("原因", "Causes"), "causes", "cause"), side(t("結果", "Effects"), "effects", "effect")]);
+  const sides = await Promise.all([side(t("原因 →", "Causes →"), "causes", "cause"), side(t("→ 結果", "→ Effects"), "effects", "effect")]);
   return section(
     t(`「${noun}」の原因と結果`, `Causes and effects of ${noun}`),
     { hint: t("名詞を選ぶとその先へ、数字を選ぶと根拠へ進みます。", "Choose a noun to walk on, or its score to see the evidence.") },

@@ -17,7 +17,7 @@ const MOST_LISTED = 200;
 
 export default function (view) {
   const text = param("text");
-  return { title: text, contents: [heading(ja(text), t("出来事", "An event")), view.region(() => draw(text), "posts")] };
+  return { title: text, contents: [heading(ja(text)), view.region(() => draw(text), "posts")] };
 }
 
 async function draw(text) {
@@ -65,7 +65,7 @@ function neighbours(event, before, after, query) {
     { csv: csvUrl("neighbours", query), hint: t("出来事を選ぶとその先へ、季節を選ぶと根拠へ進みます。", "Choose an event to walk on, or its season to see the evidence.") },
     seasonTabs(),
     all.length
-      ? graph(event, side(t("この前に", "Before"), before, "first"), side(t("この後に", "After"), after, "then"))
+      ? graph(event, side(t("この前に →", "Before →"), before, "first"), side(t("→ この後に", "→ After"), after, "then"))
       : empty(t("載っている連鎖はありません。", "No listed chain has it here. "), h("a", { href: lessCertain }, t("不確かな連鎖も見る", "See the less certain ones"))),
     Math.max(before.total, after.total) > MOST_NEIGHBOURS &&
       h("details", h("summary", t(`${number(all.length)}件を表で見る`, `${number(all.length)} chains, as a table`)), chainTable(all)),

@@ -23,7 +23,7 @@ export const causeLink = (found) => pairLink(causeUrl(found), found.cause, found
 export const atLeast = (row, count) => (row.lower_bounds ? "≥ " : "") + number(count);
 export const evidence = (chain) => `${percent(chain.probability)} · ${posts(chain.posts)} · ${sources(chain.sources)}`;
 
-export const chainList = (chains, aside = (chain) => number(chain.posts)) =>
+export const chainList = (chains, aside = (chain) => posts(chain.posts)) =>
   h("ol.chain-list", chains.map((chain) => h("li", { title: evidence(chain) }, chainLink(chain), h("small", aside(chain)))));
 
 export const seasonTabs = () =>

@@ -4,10 +4,12 @@ import { h, svg } from "../dom.js";
 import { t } from "../language.js";
 
 export const MOST_NEIGHBOURS = 10;
+const LETTERS_A_ROW = 2.4;
 
 /** A side is {title, neighbours}, and a neighbour is {text, href, class_, weight, edge, edgeHref}; weights are 0 to 1. */
 export function graph(centre, before, after) {
-  const rows = Math.max(before.neighbours.length, after.neighbours.length, 3);
+  const centreRows = Math.min(Math.ceil((centre.length + 2) / LETTERS_A_ROW), MOST_NEIGHBOURS);
+  const rows = Math.max(before.neighbours.length, after.neighbours.length, centreRows);
   return h(
     "div.graph",
     { "--rows": rows },
