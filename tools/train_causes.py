@@ -26,12 +26,12 @@ from causes_data import (
 from fitting import fit
 from sklearn.svm import LinearSVC
 
-from saijiki.models.causes.classifier import Classifier
+from saijiki.models.causes.classifier import Classifier, question
 from saijiki.models.causes.cues import CUES, DIMENSIONS
 from saijiki.models.causes.evidence import Evidence
-from saijiki.models.online import Logistic
+from saijiki.models.online import Model
 
-C, WORD_SCALE = 0.5, 0.8
+C, WORD_SCALE = {"linked": 1.0, "unlinked": 0.5}, 0.4
 SMALL_STORES, SENTENCES_A_STORE, REHEARSED, FOLDS = 120, 12, 600, 5
 Example = tuple[Labelled, dict[str, float]]
 
@@ -63,16 +63,23 @@ def everyday() -> list[Example]:
     return [example for store in (*stores, texts) for example in examples_in(evidence_of_texts(store), labels)]
 
 
-def fitted(examples: list[Example]) -> Logistic:
-    truths = [label.class_ == "cause" for label, _ in examples]
-    return fit([features for _, features in examples], truths, c=C, word_scale=WORD_SCALE)
+def fitted(examples: list[Example]) -> Model:
+    """Unlinked pairs are judged by what all the paper's pairs teach, but for those that active learning picked."""
+    teaching = {
+        "linked": [(label, x) for label, x in examples if question(x) == "linked"],
+        "unlinked": [(label, x) for label, x in examples if "together" in x and label.sample in ("paper", "everyday")],
+    }
+    return {
+        name: fit([x for _, x in own], [label.class_ == "cause" for label, _ in own], c=C[name], word_scale=WORD_SCALE)
+        for name, own in teaching.items()
+    }
 
 
 def cross_validated(examples: list[Example]) -> np.ndarray:
     """Each example's probability under a model that saw no pair of its cause."""
     folds = np.array([zlib.crc32(label.id[:16].encode()) % FOLDS for label, _ in examples])
     models = [fitted([examples[row] for row in np.flatnonzero(folds != fold)]) for fold in range(FOLDS)]
-    return np.array([models[fold].predict_one(features) for fold, (_, features) in zip(folds, examples, strict=True)])
+    return np.array([models[fold][question(x)].predict_one(x) for fold, (_, x) in zip(folds, examples, strict=True)])
 
 
 def best_cut(probability: np.ndarray, causal: np.ndarray) -> float:
@@ -90,10 +97,9 @@ def train(evidence: Evidence) -> None:
     labels = for_training(labels_in("labels.tsv"))
     whole = examples_in(evidence, labels)
     examples = whole + in_small_stores(evidence, labels) + everyday()
-    model = {"cause": fitted(examples).to_json()}
+    model = {name: weights.to_json() for name, weights in fitted(examples).items()}
     (DATA / "model.json.gz").write_bytes(gzip.compress(orjson.dumps(model), mtime=0))
-    linked = [(label, features) for label, features in examples if "linked" in features]
-    rehearsed = [{"class": label.class_, "features": x} for label, x in random.Random(0).sample(linked, REHEARSED)]
+    rehearsed = [{"class": label.class_, "features": x} for label, x in random.Random(0).sample(examples, REHEARSED)]
     (DATA / "frozen.jsonl.gz").write_bytes(gzip.compress(b"\n".join(map(orjson.dumps, rehearsed)), mtime=0))
 
     _, pairs, causal = with_pairs(evidence, [label for label in labels if label.sample == "paper"])

@@ -1,11 +1,11 @@
-"""One question: does the first term cause the second?"""
+"""Does the first term cause the second? The question is asked apart of linked pairs and of those that only co-occur."""
 
 import numpy as np
 
 from saijiki.models.causes.evidence import Evidence, Pairs
 from saijiki.models.causes.pair_features import pair_features
 from saijiki.models.causes.term_features import Terms
-from saijiki.models.online import Lesson, Model, sigmoid
+from saijiki.models.online import Lesson, Logistic, Model, sigmoid
 
 PAIRS_A_PASS = 1 << 14
 
@@ -15,15 +15,20 @@ class Classifier:
         self._terms = Terms(evidence)
 
     def probabilities(self, model: Model, pairs: Pairs) -> np.ndarray:
+        margins = np.zeros(len(pairs))
+        for name, rows in (("linked", pairs.is_linked), ("unlinked", ~pairs.is_linked)):
+            if rows.any():
+                margins[rows] = self._margins(model[name], pairs[rows])
+        return sigmoid(margins)
+
+    def _margins(self, weights: Logistic, pairs: Pairs) -> np.ndarray:
         """The model is linear, so each term is weighed once, however many pairs it is in."""
-        cause = model["cause"]
-        margins = [np.zeros(0), *(cause.margins(pair_features(pairs[p], self._terms)) for p in _passes(len(pairs)))]
-        total = np.concatenate(margins)
+        total = np.concatenate([weights.margins(pair_features(pairs[p], self._terms)) for p in _passes(len(pairs))])
         for side, column in (("cause", pairs.first), ("effect", pairs.then)):
             terms, inverse = np.unique(column, return_inverse=True)
-            margins = [np.zeros(0), *(cause.margins(self._terms.features(side, terms[p])) for p in _passes(len(terms)))]
-            total += np.concatenate(margins)[inverse] - cause.weights["bias"]
-        return sigmoid(total)
+            margins = [weights.margins(self._terms.features(side, terms[p])) for p in _passes(len(terms))]
+            total += np.concatenate(margins)[inverse] - weights.weights["bias"]
+        return total
 
     def freeze(self, pairs: Pairs) -> list[dict[str, float]]:
         """Each pair's features, to learn from wherever its label goes."""
@@ -36,9 +41,13 @@ def _passes(count: int) -> list[slice]:
     return [slice(start, start + PAIRS_A_PASS) for start in range(0, count, PAIRS_A_PASS)]
 
 
+def question(frozen: dict[str, float]) -> str:
+    return "linked" if "linked" in frozen else "unlinked"
+
+
 def lessons(frozen: dict[str, float], label: str) -> list[Lesson]:
-    return [("cause", frozen, label == "cause")]
+    return [(question(frozen), frozen, label == "cause")]
 
 
 def guess(model: Model, frozen: dict[str, float]) -> str:
-    return "cause" if model["cause"].predict_one(frozen) >= 0.5 else "none"
+    return "cause" if model[question(frozen)].predict_one(frozen) >= 0.5 else "none"

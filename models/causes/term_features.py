@@ -11,8 +11,8 @@ from saijiki.models.chains.lexicon import lexicon, short
 from saijiki.models.hashing import combine
 from saijiki.models.online import Features
 
-# The leading dimensions of a word's vector that are features.
-DIMENSIONS = 48
+# The leading dimensions of a word's vector that are features. They are kept small, so that they weigh little.
+DIMENSIONS, MEANING_SCALE = 48, 0.5 / 127
 
 
 def _among(words: vocabulary.Words, keys: np.ndarray) -> np.ndarray:
@@ -53,7 +53,7 @@ class Terms:
         """The features of these terms as the "cause" or as the "effect"."""
         numbers = {f"{side}: {name}": column[terms] for name, column in self._shared.items()}
         vectors = lexicon().vectors[:, :DIMENSIONS]
-        meaning = (vectors[self.head[terms]].astype(np.float32) + vectors[self.topic[terms]]) / 127
+        meaning = (vectors[self.head[terms]].astype(np.float32) + vectors[self.topic[terms]]) * MEANING_SCALE
         numbers |= {f"{side}: meaning {number}": column for number, column in enumerate(meaning.T)}
         words = {
             "term": self._evidence.terms.keys[terms],
