@@ -74,7 +74,7 @@ def parse_date(value: object, zone: tzinfo = JST, order: str | None = None) -> d
 def parse_zone(name: str) -> tzinfo:
     """A zone from an IANA name, an abbreviation or an offset."""
     try:
-        return _fixed_zone(name.strip().lower()) or ZoneInfo(name.strip())
+        return fixed_zone(name.strip().lower()) or ZoneInfo(name.strip())
     except (KeyError, ValueError, OSError):
         raise SaijikiError(f"{name!r} is not a time zone: write it as Asia/Tokyo, UTC or +09:00") from None
 
@@ -164,7 +164,7 @@ def _with_century(year: int) -> int:
 
 def _at_time(day: datetime, text: str) -> datetime:
     clock = _CLOCK.fullmatch(text)
-    zone = _fixed_zone(clock["zone"]) if clock and clock["zone"] else None
+    zone = fixed_zone(clock["zone"]) if clock and clock["zone"] else None
     if not clock or (clock["zone"] and not zone):
         raise ValueError(f"{text.strip()!r} is not a time or a known zone")
     hour, second = int(clock["hour"] or 0), float((clock["second"] or "0") + (clock["part"] or "").replace(",", "."))
@@ -176,7 +176,8 @@ def _at_time(day: datetime, text: str) -> datetime:
     return day.replace(tzinfo=zone) + timedelta(hours=hour, minutes=minute, seconds=second)
 
 
-def _fixed_zone(text: str) -> tzinfo | None:
+def fixed_zone(text: str) -> tzinfo | None:
+    """The zone that an abbreviation or an offset in lower case names, if any."""
     if (name := text.strip("() ")) in _ZONES:
         return timezone(timedelta(hours=_ZONES[name]))
     if name == "asia/tokyo":

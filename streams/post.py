@@ -55,7 +55,7 @@ class Post:
         """`url` without what varies between copies of it, or "" if it names no single post, as a home page does."""
         url = self.url or ""
         if not (parts := _URL.match(url)):
-            return f"{self.source or ''} {url}" if "/" in url.rstrip("/") and url.upper() != "N/A" else ""
+            return f"{self.source or ''} {url}" if "/" in url.rstrip("/") and url.lstrip("#").upper() != "N/A" else ""
         host, path, query, fragment = parts.groups()
         path, query = path.rstrip("/"), query and _TRACKING.sub("", query).lstrip("&")
         if not (path or query or fragment):

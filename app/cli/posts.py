@@ -30,7 +30,8 @@ def posts(paths: tuple[str, ...], options: "ReadOptions", format_: str) -> None:
     Use it to check what `replay` would count. The table shows the start of each text; json and csv show it all.
 
     A PATH is a file, a folder, or - for standard input, and may be compressed or zipped. It holds RSS, Atom, JSON Feed,
-    a Movable Type or WordPress export, Markdown, JSON Lines, JSON, CSV, TSV, xlsx, Parquet, or an X or Mastodon archive.
+    a Movable Type or WordPress export, Markdown, JSON Lines, JSON, CSV, TSV, xlsx, Parquet, or an X or Mastodon
+    archive.
     """
     from saijiki.streams.readers import read
 

@@ -99,4 +99,4 @@ def codec(label: str) -> str:
 
 
 # Unlike surrogateescape, this also marks bytes under 128, as bad UTF-16 has.
-codecs.register_error("saijiki.mark", lambda error: (BAD_BYTE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("saijiki.mark", lambda error: (BAD_BYTE, error.end))

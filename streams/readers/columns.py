@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, time
+from datetime import datetime, time, tzinfo
 from functools import lru_cache
 from typing import Any
 
 from saijiki.streams import privacy
+from saijiki.streams.dates import fixed_zone
 
 # For each part, the names that it goes by, best first. The date of an edit is not the date of a post.
 _NAMES = {
@@ -36,7 +37,6 @@ _DATE_PARTS = ("year", "month", "day")
 _INNER = ("rendered", "acct", "screen_name", "username", "name", "$date", "$oid", "id")
 _CLOCK = re.compile(r"\s*(?:午前|午後)?\s*\d{1,2}[:：時]")
 _REMARK = re.compile(r"\([^()]*\)$|[ _-](?:utc|gmt|jst)$")  # 本文(必須), created_at_utc
-_IN_UTC = re.compile(r"(?:utc|gmt)\)?\s*$", re.IGNORECASE)
 _OF_TWEETS = {"tweetid", "idstr", "inreplytostatusid"}  # Beside these, `source` is the app that sent the post.
 
 
@@ -78,7 +78,7 @@ class Columns:
         self.places |= {_PRIVACY[name]: place for name, place in places.items() if name in _PRIVACY}
         self._pairs = list(self.places.items())
         self._joins = self._in_parts or "clock" in self.places
-        self._in_utc = "timestamp" in self.places and bool(_IN_UTC.search(names[self.places["timestamp"]]))
+        self._zone = _zone_in(names[self.places["timestamp"]]) if "timestamp" in self.places else None
         as_named = all(names[place] == part for part, place in self._pairs) and _OF_TWEETS.isdisjoint(places)
         self.is_plain = as_named and not (self._joins or chosen)
         """The names are already those that `parse_post` knows."""
@@ -88,8 +88,8 @@ class Columns:
         fields = {part: row[place] for part, place in self._pairs}
         if self._joins:
             self._join_date(fields)
-        if self._in_utc:
-            fields["zone"] = UTC
+        if self._zone:
+            fields["zone"] = self._zone
         return fields
 
     def nested_fields(self, row: list[Any]) -> dict[str, Any]:
@@ -117,6 +117,14 @@ class Columns:
             day = day.date()
         if day and ":" not in str(day) and _CLOCK.match(str(clock)) and not isinstance(day, int | float):
             fields["timestamp"] = f"{day} {clock}"
+
+
+def _zone_in(name: str) -> tzinfo | None:
+    remark = _REMARK.search(unicodedata.normalize("NFKC", name).lower().strip())
+    try:
+        return fixed_zone(remark[0].lstrip(" _-").strip("()")) if remark else None
+    except ValueError:  # An offset of a day or more.
+        return None
 
 
 @lru_cache(maxsize=1024)

@@ -27,6 +27,10 @@ _DATES = ("published", "issued", "pubdate", "dc:date", "dcterms:issued", "atom:p
 _DATES_OF_EDITS = ("updated", "modified", "atom:updated", "a10:updated", "dcterms:modified")
 _CUT_SHORT = re.compile(r"(?:\.\.\.|…|続きを(?:読む|みる|見る)|[Rr]ead more)[\W]{0,4}$")
 _READ_MORE = re.compile(r"\s?[\[(（]?(?:続きを(?:読む|みる|見る)|(?<=\[)…)[\W]{0,4}$")
+# WordPress's plug-ins sign each entry of a feed.
+_SIGNATURE = re.compile(
+    r"\n(?:The post .{1,300} (?:first appeared|appeared first) on .{1,200}|投稿 .{1,500} に最初に表示されました。)$"
+)
 _PROTECTED = re.compile(r"保護中[:：]|Protected: |この(?:投稿|コンテンツ|記事)はパスワードで保護されて")
 _COMMENT_FEED = re.compile(r"Comments (?:for|on:) |.*へのコメント$")
 _COMMENT_LINK = re.compile(r"#comment-\d+$|[?&]showComment=")
@@ -80,10 +84,10 @@ class Entries:
             page = root == "html" or self.archive.head[:14].lower() == "<!doctype html"
             raise UnknownFormat("this is a web page, not a feed" if page else "this is not an RSS, Atom or JSON feed")
         blog: dict[str, Element] = {}
-        home = source = ""
+        known, home, source = None, "", ""
         for entry in elements(self.archive, ("item", "entry")):
-            if not blog and (parent := entry.getparent()) is not None:
-                channel = next(parent.iterchildren("{*}channel"), parent)
+            if (parent := entry.getparent()) is not None and parent is not known:
+                known, channel = parent, next(parent.iterchildren("{*}channel"), parent)
                 blog, home = children(channel), self._link(channel, self.url)
                 source = blog_name(home or self.url) or text_of(blog.get("title"))
             fields = children(entry)
@@ -133,7 +137,7 @@ class Entries:
             return Skipped("draft")
         body = next((found[name] for name in _BODIES if _has_content(found.get(name))), None)
         shown = body if body is not None else next((found[name] for name in _SUMMARIES if name in found), None)
-        text = _prose(shown)
+        text = _SIGNATURE.sub("", _prose(shown))
         guid = text_of(found.get("guid", found.get("id")))
         fields = {
             "id": guid,

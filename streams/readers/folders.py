@@ -15,6 +15,7 @@ _MEDIA = re.compile(
 _SITE_SETTINGS = re.compile(r"_config\.ya?ml|hugo\.(?:toml|ya?ml|json)|config\.(?:toml|ya?ml)|package\.json")
 _CONTENT = ("_posts", "_drafts", "content")
 ABOVE_CONTENT = ("src", "source", "docs")  # Hexo has source/_posts, and Astro src/content.
+_TABLES = (".jsonl", ".jsonl.gz", ".ndjson", ".csv", ".tsv", ".xlsx", ".parquet")  # Beside the settings, they are data.
 _BUILT = {
     "_site",
     "public",
@@ -50,7 +51,7 @@ def files_in(folder: Path) -> Iterator[PurePath]:
 
 def chosen(paths: Iterable[PurePath]) -> list[PurePath]:
     """Those that may hold posts. In a site's source only the Markdown does: the rest is settings, or copies of it."""
-    wanted = [path for path in paths if may_hold_posts(path)]
+    wanted = [path for path in paths if _may_hold_posts(path)]
     sites = _sites(wanted)
     x_archives = {path.parts[:-2] for path in wanted if path.name.startswith("tweet") and path.match("data/*.js")}
 
@@ -58,7 +59,7 @@ def chosen(paths: Iterable[PurePath]) -> list[PurePath]:
         for depth in reversed(range(len(path.parts))):
             root, below = path.parts[:depth], path.parts[depth:]
             if root in sites:
-                return _may_be_content(path) and below[0] not in _BUILT and len(below) > 1
+                return _may_be_content(path) and below[0] not in _BUILT if below[1:] else path.name.endswith(_TABLES)
             if root in x_archives and below[0] in ("assets", "Your archive.html"):
                 return False
         return True
@@ -81,5 +82,5 @@ def _may_be_content(path: PurePath) -> bool:
     return path.name.lower().endswith(MARKDOWN) or "_posts" in path.parts
 
 
-def may_hold_posts(path: PurePath) -> bool:
+def _may_hold_posts(path: PurePath) -> bool:
     return not (_MEDIA.search(path.name) or any(map(_IGNORED.match, path.parts)))

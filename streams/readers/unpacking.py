@@ -121,38 +121,37 @@ class Unpacker:
                 return
             if PurePath("[Content_Types].xml") in members or PurePath("mimetype") in members:
                 raise UnknownFormat("this document is not read: save a spreadsheet as .xlsx or CSV")
-
-            def opened(path: PurePath) -> Archive:
-                member = self._member(archive, path, packed.open(members[path]))
-                member.beside = lambda name: if_present(PurePath(os.path.normpath(path.parent / name)))
-                return member
-
-            def if_present(path: PurePath) -> Archive | None:
-                return opened(path) if path in members else None
-
-            paths = folders.chosen(members)
-            if any(members[path].flag_bits & 1 for path in paths):
+            if any(member.flag_bits & 1 for member in members.values()):
                 raise SaijikiError("the zip needs a password: unpack it first")
-            if not paths:
-                raise UnknownFormat("the zip has no file that could hold posts")
-            for path in paths:
-                yield from self.records(opened(path), depth + 1)
+            yield from self._folder(archive, members, packed.open, depth)
 
     def _tar(self, archive: Archive, depth: int) -> Iterator[Record]:
-        with tarfile.open(fileobj=archive.stream, mode="r|") as packed:
-            for member in packed:
-                if member.isfile() and folders.may_hold_posts(path := PurePath(member.name.lstrip("/"))):
-                    yield from self.records(self._member(archive, path, packed.extractfile(member)), depth + 1)
+        with _seekable(archive.stream) as file, tarfile.open(fileobj=file, mode="r:") as packed:
+            members = {PurePath(member.name.lstrip("/")): member for member in packed if member.isfile()}
+            yield from self._folder(archive, members, packed.extractfile, depth)
+
+    def _folder(
+        self, outer: Archive, members: dict[PurePath, Any], open_member: Callable[[Any], Any], depth: int
+    ) -> Iterator[Record]:
+        folder = outer.path.with_name(outer.path.stem)
+
+        def opened(path: PurePath) -> Archive:
+            def beside(name: str) -> Archive | None:
+                return opened(other) if (other := PurePath(os.path.normpath(path.parent / name))) in members else None
+
+            stream = self._inner(open_member(members[path]))
+            return Archive(f"{outer.name}/{path}", stream, outer.options, folder / path, folder, beside)
+
+        if not (paths := folders.chosen(members)):
+            raise UnknownFormat("it has no file that could hold posts")
+        for path in paths:
+            yield from self.records(opened(path), depth + 1)
 
     def _parquet(self, archive: Archive) -> Iterator[Record]:
         from saijiki.streams.readers.parquet import read_parquet
 
         with _seekable(archive.stream) as file:
             yield from read_parquet(archive, file)
-
-    def _member(self, outer: Archive, path: PurePath, file: Any) -> Archive:
-        folder = outer.path.with_name(outer.path.stem)
-        return Archive(f"{outer.name}/{path}", self._inner(file), outer.options, folder / path, folder)
 
     def _inner(self, file: IO[bytes]) -> io.BufferedReader:
         return io.BufferedReader(_Counted(file, self._expand, False), HEAD)

@@ -6,6 +6,7 @@ Parsing starts at the root element, so no DTD is ever seen: no entity can be exp
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -14,7 +15,7 @@ from saijiki.streams.post import MAX_RECORD
 from saijiki.streams.readers.archive import HEAD, Archive, UnknownFormat
 from saijiki.streams.readers.xml_repair import repaired
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 MAX_BETWEEN_ENTRIES = 2 * MAX_RECORD  # characters; a post over its own limit but under this one loses no other
 _TAG_WEIGHT = 20  # An element takes far more memory than its characters.
@@ -40,10 +41,10 @@ def elements(archive: Archive, names: Collection[str]) -> Iterator[Element]:
     parser = etree.XMLPullParser(
         ("end",), tag=tags, recover=True, huge_tree=True, resolve_entities=False, remove_comments=True
     )
-    pending, tail = 0, ""
+    pending = 0
     for chunk in _repaired(archive):
         parser.feed(chunk)
-        pending, tail = pending + len(chunk) + _TAG_WEIGHT * chunk.count("<"), (tail + chunk.rstrip())[-2000:]
+        pending += len(chunk) + _TAG_WEIGHT * chunk.count("<")
         for _, element in parser.read_events():
             pending = 0
             yield element
@@ -53,9 +54,6 @@ def elements(archive: Archive, names: Collection[str]) -> Iterator[Element]:
         if pending > MAX_BETWEEN_ENTRIES:
             raise SaijikiError(f"an entry is larger than the limit of {MAX_RECORD >> 20} MB; the rest was not read")
     parser.close()
-    root = _root(archive.head)
-    if root and f"</{root[1]}" not in tail and not tail.endswith("/>"):
-        raise SaijikiError("the XML is cut short; the entries before the cut were read")
     for error in parser.feed_error_log:
         if error.type_name in ("ERR_CDATA_NOT_FINISHED", "ERR_COMMENT_NOT_FINISHED", "ERR_RESOURCE_LIMIT"):
             raise SaijikiError(f"the XML is broken, so entries may be missing: line {error.line}: {error.message}")

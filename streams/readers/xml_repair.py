@@ -1,4 +1,4 @@
-"""Makes well formed the XML that blog tools write.
+"""Makes well formed the XML that blog tools write, with the names of its elements in lower case.
 
 libxml2's own recovery is not enough: after one error it drops every `&lt;`, and one unclosed `<br>` puts all later
 entries inside the first.
@@ -7,6 +7,8 @@ entries inside the first.
 import html
 import re
 from collections.abc import Callable, Iterator
+
+from saijiki.models.errors import SaijikiError
 
 MAX_DEPTH = 200  # Tags that would open an element deeper than this are left out, and their text is kept.
 _CHUNK = 1 << 16
@@ -35,6 +37,7 @@ def repaired(start: str, read: Callable[[int], str]) -> Iterator[str]:
         cut = _safe_cut(text) if more else len(text)
         yield repair.piece(_FORBIDDEN.sub("", text[:cut]))
         text = text[cut:] + more
+    yield repair.ending()
 
 
 def _safe_cut(text: str) -> int:
@@ -49,6 +52,13 @@ class _Repair:
     def __init__(self) -> None:
         self._open: list[str] = []
         self._closer = ""  # What ends the CDATA section or comment that we are in.
+        self._ended = False
+
+    def ending(self) -> str:
+        """The root is closed only here, so that a second document joined to the first is read too."""
+        if not self._ended:
+            raise SaijikiError("the XML is cut short")
+        return self._closer + "".join(f"</{name}>" for name in reversed(self._open))
 
     def piece(self, text: str) -> str:
         parts, at = [], 0
@@ -75,10 +85,13 @@ class _Repair:
         return len(text), _with_safe_references("".join(parts) + text[at:])
 
     def _tag(self, mark: re.Match[str]) -> str:
-        tag, name, opened = mark[0], mark["name"], self._open
+        tag, name, opened = mark[0], _in_lower_case(mark["name"]), self._open
+        if not opened or name == opened[0]:
+            self._ended = bool(mark["end"]) or tag[-2] == "/"
         if mark["end"]:
             return self._close(name) + _lines_of(mark)
-        empty = tag[-2] == "/" or name.lower() in _VOID
+        tag = f"<{name}{tag[len(name) + 1 :]}"
+        empty = tag[-2] == "/" or name in _VOID
         if mark["loose"] or (empty and tag[-2] != "/"):
             found = {name: "".join(value).replace('"', "&quot;") for name, *value in _ATTRIBUTE.findall(tag[:-1])}
             attributes = "".join(f' {name}="{value}"' for name, value in found.items()).replace("\n", " ")
@@ -93,13 +106,18 @@ class _Repair:
         return tag
 
     def _close(self, name: str) -> str:
-        """End tags for the element and all that are open inside it, or none if it is not open."""
+        """End tags for the element and all that are open inside it, or none if it is the root or is not open."""
         opened, tags = self._open, ""
-        if name in opened:
+        if name in opened[1:]:
             while (inner := opened.pop()) != name:
                 tags += f"</{inner}>"
             tags += f"</{name}>"
         return tags
+
+
+def _in_lower_case(name: str) -> str:
+    prefix, colon, local = name.rpartition(":")
+    return prefix + colon + local.lower()
 
 
 def _lines_of(mark: re.Match[str]) -> str:

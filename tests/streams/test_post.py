@@ -70,6 +70,7 @@ def test_a_permalink_names_a_post_through_edits_and_tracking():
 
 def test_neither_an_id_nor_a_home_page_names_a_post():
     assert identity(id="1", url="https://a.example/") != identity(id="1", url="https://a.example/", text="別の記事")
+    assert identity(url="#N/A") != identity(url="#N/A", text="別の記事")
     assert identity(id="1") == identity(id="2")
 
 

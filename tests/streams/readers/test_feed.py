@@ -153,3 +153,13 @@ def test_limits_of_entries_and_of_an_entry(monkeypatch):
     monkeypatch.setattr("saijiki.streams.readers.xml.MAX_BETWEEN_ENTRIES", 100_000)
     assert "over 2 entries" in read_feed(rss(*[item("雨")] * 3).encode(), URL).records[2].cause
     assert "larger than" in read_feed(rss(item("雨"), item("<a/>" * 200_000)).encode(), URL).records[1].cause
+
+
+def test_joined_feeds_capitals_and_what_a_server_appends(read_file):
+    other = rss(item("雪")).replace("hana", "taro").replace("item>", "ITEM>").replace("link>", "Link>")
+    result = read_file(f'{rss(item("雨"))}\n<?xml version="1.0"?>{other}<script>a<b</script>{"x" * 3000}<!--')
+    assert (result.texts, result.sources, result.rejected) == (["雨", "雪"], ["a.example/hana", "a.example/taro"], [])
+
+
+def test_a_plugins_signature_is_not_prose(read_file):
+    assert read_file(rss(item("雨\n投稿 夏 は 日記 に最初に表示されました。"))).texts == ["雨"]

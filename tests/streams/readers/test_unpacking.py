@@ -93,3 +93,19 @@ def test_a_damaged_file_never_raises(read_file, pack):
         data[chance.randrange(len(data))] = chance.randrange(256)
         result = read_file(bytes(data))
         assert result.posts or result.rejected or result.skipped
+
+
+def test_a_tar_of_a_site_is_read_like_its_folder(read_folder, tmp_path):
+    post = "---\ndate: 2024-08-31\n---\n"
+    files = {
+        "hugo.toml": "",
+        "public/copy.jsonl": LINE,
+        "content/a.md": f"{post}雨",
+        "content/memo/_index.md": "+++\n[cascade]\ndraft = true\n+++\n",
+        "content/memo/2024/b.md": f"{post}内緒",
+    }
+    folder = read_folder({f"site/{name}": content for name, content in files.items()}, "site")
+    with tarfile.open(tmp_path / "site.tgz", "w:gz") as archive:
+        archive.add(tmp_path / "site", "site")
+    packed = read_folder({}, "site.tgz")
+    assert (packed.texts, packed.identities, packed.skipped) == (["雨"], folder.identities, folder.skipped)
