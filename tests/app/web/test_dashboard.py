@@ -144,7 +144,7 @@ def test_a_refused_label_keeps_its_pair_on_show(visit, site, serve):
 
 def test_a_post_full_of_markup_shows_as_text(visit, blank):
     urls = ["javascript:alert(1)", "data:text/html,<b>", 'https://diary.example/"><b>']
-    texts = [f"{MARKUP}𠮷{n}、窓を閉めて冷房をつけた。" for n in range(3)]
+    texts = [f"例は{MARKUP}𠮷{n}、窓を閉めて冷房をつけた。" for n in range(3)]
     posts = [{"timestamp": "2024-08-01", "text": text, "url": url} for text, url in zip(texts, urls, strict=True)]
     blank.post("/api/posts", json=[*posts, {"timestamp": MARKUP, "text": "雨が降る。"}])
     blank.almanac.store.notes("feeds").put("diary", asdict(Health(MARKUP, last_error=MARKUP, failures=1)))
