@@ -48,8 +48,8 @@ class ChainStudy:
         nouns, verbs = (
             load(store, table, some and events.rows[word]) for table, word in ((NOUNS, "noun"), (VERBS, "verb"))
         )
-        tallies = (tally.until(as_of) for tally in (events, nouns, verbs, pairs))
-        self.evidence = Evidence(*tallies, calendar=Calendar(store.totals("posts"), as_of), half_life=store.half_life())
+        events, nouns, verbs, pairs = (tally.until(as_of) for tally in (events, nouns, verbs, pairs))
+        self.evidence = Evidence(events, nouns, verbs, pairs, Calendar(store.totals("posts"), as_of), store.half_life())
 
     @cached_property
     def pairs(self) -> Pairs:

@@ -153,7 +153,7 @@ class Learner:
     def _teach(
         self, subject: Subject, study: Study, log: Sequence[labels.Entry], ids: list[str], start: Checkpoint
     ) -> dict[str, Any]:
-        """The subject's documents. A label's features are kept, so that it goes on teaching after its pair is evicted."""
+        """The subject's documents. A label's features are kept, so it goes on teaching after its pair is evicted."""
         classes = labels.classes(log, subject.kind)
         frozen = (published.read(self._store, f"{subject.kind}:frozen") or {}) | study.freeze(ids)
         frozen = {id_: frozen[id_] for id_ in classes if id_ in frozen}

@@ -39,8 +39,10 @@ def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int |
     listed = bool(entry and is_listed(entry))
     class_ = entry["class"] if entry and entry["probability"] >= LISTED else users.get(id_, "none")
     largest = lists.document(as_of)["maxima"] or paper.maxima(pairs)
+    first, then = evidence.texts(np.append(pairs.first, pairs.then))
     return Pair(
-        *evidence.texts(np.append(pairs.first, pairs.then)),
+        first=first,
+        then=then,
         class_=class_,
         probability=entry["probability"]
         if entry and class_ != "none"

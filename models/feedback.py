@@ -15,7 +15,7 @@ ACCURACY_WINDOW = 50
 
 @dataclass(frozen=True)
 class Teacher:
-    """How labels of one kind are learned: `lessons(frozen, class)` teaches one, and `guess(model, frozen)` predicts it."""
+    """How labels of one kind are learned: `lessons(frozen, class)` teaches one, `guess(model, frozen)` predicts it."""
 
     shipped: Shipped
     lessons: Callable[[Any, str], list[Lesson]]
@@ -24,7 +24,7 @@ class Teacher:
 
 @dataclass
 class Checkpoint:
-    """The labels learned so far as [id, class], whether each was guessed right beforehand, and the weights that moved."""
+    """The labels learned as [id, class], whether each was guessed right beforehand, and the weights that moved."""
 
     learned: list[list[str]] = field(default_factory=list)
     right: list[bool] = field(default_factory=list)
@@ -39,7 +39,7 @@ class Checkpoint:
 
 
 def learn(teacher: Teacher, start: Checkpoint, labels: Sequence[tuple[str, str, Any]]) -> Checkpoint:
-    """The checkpoint after these labels (id, class, frozen features). It resumes from `start` if that is on their way."""
+    """The checkpoint after these labels (id, class, frozen features), resumed from `start` if that is on their way."""
     wanted = [[id_, label] for id_, label, _ in labels]
     if start.learned != wanted[: len(start.learned)]:
         start = Checkpoint()

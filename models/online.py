@@ -99,7 +99,7 @@ class Logistic:
     def _river(self) -> Any:
         from river import linear_model, optim  # Importing River takes 0.65 s, which most commands never need.
 
-        model = linear_model.LogisticRegression(optimizer=optim.AdaGrad(LEARNING_RATE), intercept_lr=0)
+        model: Any = linear_model.LogisticRegression(optimizer=optim.AdaGrad(LEARNING_RATE), intercept_lr=0)
         for name, weight in self.weights.items():
             model._weights[name] = weight
         model.optimizer.g2.update(self.squares)

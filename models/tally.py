@@ -26,7 +26,7 @@ STAMP = np.dtype([("post", "u8"), ("source", "u8"), ("month", "u2"), ("day", "u1
 
 @dataclass(frozen=True)
 class Table:
-    """A kind of key. `share` is its part of the memory budget; under pressure it keeps `texts` texts a key and season."""
+    """A kind of key. `share` is its part of the budget; under pressure it keeps `texts` texts a key and season."""
 
     name: str
     dtype: np.dtype

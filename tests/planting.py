@@ -9,11 +9,36 @@ from saijiki.streams.post import Post
 ALL_YEAR = SEASONS
 WRITERS = 12
 # No two of these are linked, and each is as common in every month.
-FILLER = (
-    "駅で友人に会った。 本を読んだ。 部屋を片付けた。 電車に乗った。 夕飯を作った。 映画を見た。 手紙を書いた。 "
-    "会議に出た。 音楽を聴いた。 犬と遊んだ。 皿を洗った。 新聞を買った。 髪を切った。 写真を撮った。"
-).split()
-OPENINGS = "朝、 昼過ぎに 夕方、 夜、 今日は 昨日は 週末は やっぱり また 結局 それから とにかく".split()
+FILLER = [
+    "駅で友人に会った。",
+    "本を読んだ。",
+    "部屋を片付けた。",
+    "電車に乗った。",
+    "夕飯を作った。",
+    "映画を見た。",
+    "手紙を書いた。",
+    "会議に出た。",
+    "音楽を聴いた。",
+    "犬と遊んだ。",
+    "皿を洗った。",
+    "新聞を買った。",
+    "髪を切った。",
+    "写真を撮った。",
+]
+OPENINGS = [
+    "朝、",
+    "昼過ぎに",
+    "夕方、",
+    "夜、",
+    "今日は",
+    "昨日は",
+    "週末は",
+    "やっぱり",
+    "また",
+    "結局",
+    "それから",
+    "とにかく",
+]
 
 
 def months(first_year, last_year, seasons=ALL_YEAR):
@@ -38,5 +63,7 @@ def background(in_months, a_month=24):
 
 
 def _post(rng, month, text, writers):
-    written = datetime(month // 12, month % 12 + 1, rng.randint(1, 28), rng.randrange(24), rng.randrange(60), tzinfo=JST)
+    written = datetime(
+        month // 12, month % 12 + 1, rng.randint(1, 28), rng.randrange(24), rng.randrange(60), tzinfo=JST
+    )
     return Post(written, text, source=f"writer {rng.randrange(writers)}")

@@ -23,7 +23,9 @@ def evidence_in(corpus: Path) -> Evidence:
 def evidence_of_sources(whole: Evidence, sources: np.ndarray) -> Evidence:
     """What a store of these sources alone would hold, but that its calendar lacks the posts with no event."""
     tallies = (counts.tally for counts in (whole.events, whole.nouns, whole.verbs, whole.pairs))
-    events, *others = (t.select(np.flatnonzero(np.isin(t.rows["source"], sources)), np.zeros(0, int)) for t in tallies)
+    events, nouns, verbs, pairs = (
+        t.select(np.flatnonzero(np.isin(t.rows["source"], sources)), np.zeros(0, int)) for t in tallies
+    )
     months, posts = np.unique(events.rows["month"][first_of_each(events.rows["post"])], return_counts=True)
     calendar = Calendar(dict(zip(months.tolist(), posts.tolist(), strict=True)))
-    return Evidence(events, *others, calendar=calendar, half_life=whole.half_life)  # type: ignore[misc]
+    return Evidence(events, nouns, verbs, pairs, calendar, whole.half_life)

@@ -67,7 +67,8 @@ class GrowingStream:
         spans = self._events[["noun_start", "noun_end"]].tolist()
         edges = np.searchsorted(self._events["post"], np.arange(len(self.posts) + 1)).tolist()
         for index, post in enumerate(self.posts):
-            pieces, done = [], 0
+            pieces: list[str] = []
+            done = 0
             for event in range(edges[index], edges[index + 1]):
                 if spans[event][0] >= done:
                     pieces += post.text[done : spans[event][0]], nouns[event]

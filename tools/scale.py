@@ -116,7 +116,8 @@ def main() -> None:
         almanac.refresh()
         status, memory = almanac.status(), store.redis.info("memory")
         print(
-            f"{status.posts:,} posts, {status.sentences:,} sentences; refresh {time.perf_counter() - started:.1f} s; {status.chains:,} chains"
+            f"{status.posts:,} posts, {status.sentences:,} sentences; "
+            f"refresh {time.perf_counter() - started:.1f} s; {status.chains:,} chains"
         )
         print(
             ", ".join(

@@ -1,4 +1,4 @@
-"""Features for the question "is it a chain?". They are rates, shares and capped counts, so any store size suits them."""
+"""Features for the question "is it a chain?". As rates, shares and capped counts, they suit any size of store."""
 
 from functools import cached_property
 

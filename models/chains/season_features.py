@@ -12,7 +12,7 @@ from saijiki.models.seasons import SEASONS
 PRIOR_WITNESSES, PRIOR_TILT = 6.0, 8.0
 
 
-def _lift(shares: np.ndarray) -> np.ndarray:
+def _lift(shares: np.ndarray | np.floating) -> np.ndarray:
     return np.log(np.clip(shares * len(SEASONS), 0.2, None))
 
 

@@ -64,7 +64,7 @@ def _witnesses(counts: Counts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     starts = np.flatnonzero(run_starts(packed >> 21))
     distinct = np.add.reduceat(run_starts(packed), starts, dtype=np.int64)
     posts = np.add.reduceat(np.sort(cells[:rows] << 21 | counts.weight[:rows]) & (1 << 21) - 1, starts)
-    witnesses = distinct * (posts / distinct) ** REPEAT_POWER
+    witnesses: np.ndarray = distinct * (posts / distinct) ** REPEAT_POWER
     found = packed[starts] >> 21
     if len(cells) > rows:  # Folded counts have lost their sources, so each of their posts is a witness.
         found, inverse = np.unique(np.append(found, cells[rows:]), return_inverse=True)

@@ -39,7 +39,8 @@ def commit(
     store: Store, batch: Batch, duplicates: int, rejected: Sequence[Rejected], advances: Sequence[Advance]
 ) -> int:
     """Write the batch, and return the bytes that the store's rows now take."""
-    lists, chunks, sizes = [], [], {}
+    chunks: list[bytes | memoryview] = []
+    lists, sizes = [], {}
     for table, tally in batch.tallies.items():
         for shard, parts in _split(tally, store.settings.shards).items():
             name = shard_name(table, shard)

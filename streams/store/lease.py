@@ -12,7 +12,7 @@ LEASE_SECONDS = 8.0
 
 
 class Lease:
-    """Each holder has a token of its own, which its writes must show, so one that slept past its lease changes nothing."""
+    """Each holder has its own token, which its writes must show, so one that slept past its lease changes nothing."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

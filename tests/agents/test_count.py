@@ -25,7 +25,33 @@ from saijiki.streams.post import Post
 from saijiki.streams.store.shards import ROWS_SHARE, load
 from saijiki.streams.store.store import Advance, StaleOffset, Store
 
-NOUNS = "窓 本 傘 魚 靴 皿 鍵 箱 鏡 机 椅子 鞄 帽子 眼鏡 時計 財布 布団 野菜 果物 写真 手紙 地図 切符 花瓶 毛布".split()
+NOUNS = [
+    "窓",
+    "本",
+    "傘",
+    "魚",
+    "靴",
+    "皿",
+    "鍵",
+    "箱",
+    "鏡",
+    "机",
+    "椅子",
+    "鞄",
+    "帽子",
+    "眼鏡",
+    "時計",
+    "財布",
+    "布団",
+    "野菜",
+    "果物",
+    "写真",
+    "手紙",
+    "地図",
+    "切符",
+    "花瓶",
+    "毛布",
+]
 VERBS = ["買っ", "洗っ", "捨て", "探し", "拾っ", "借り", "売っ", "並べ", "運びまし", "隠し", "磨い", "落とし"]
 JOINS = ["て", "たので、", "たら、", "たが、", "た。", "た。", "た。今日は静かだ。"]
 
