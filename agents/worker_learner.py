@@ -54,12 +54,12 @@ class LearnerProcess:
 
 
 def _learn(address: dict[str, Any], stop: threading.Event) -> None:
-    from saijiki.agents.learn import Learner
+    from saijiki.agents.worker_patience import PatientLearner
 
     outage, learner, leading = Outage("Learning"), None, False
     while not stop.is_set():
         with outage.ridden_out():
-            learner = learner or Learner(Store(**address))
+            learner = learner or PatientLearner(Store(**address))
             if leading != (leading := learner.step()):
                 log.info("This worker is the learner" if leading else "Another process is now the learner")
         stop.wait(STEP_SECONDS)

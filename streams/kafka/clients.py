@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from kafka.errors import KafkaError
+from kafka.errors import KafkaError, KafkaTimeoutError, RequestTimedOutError
 
 from saijiki.models.errors import SaijikiError
 from saijiki.streams.kafka.cluster import Cluster
@@ -46,8 +46,8 @@ def connect(client: Callable[..., Client], cluster: Cluster, **settings: Any) ->
         cause = causes.last if error.retriable and causes.last else error
         how = "with TLS" if cluster.encrypted else "without TLS"
         message = f"cannot connect to Kafka at {cluster.hosts} {how}: {cause}"
-        if "socket disconnected" in message:  # It also drops a refusal that arrives together with the hang-up.
-            message += "; check the user and password" if cluster.user else "; does the broker want TLS or a user?"
+        if error.retriable:  # It also drops a refusal that arrives together with the broker's hanging up.
+            message += "; check the address, TLS, and the user and password"
         raise KafkaFailure(message, error.retriable) from error
     finally:
         logger.removeHandler(causes)
@@ -58,5 +58,7 @@ class _LastCause(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         for argument in record.args or ():
-            if isinstance(argument, Exception) and not (self.last and "Timeout" in type(argument).__name__):
+            # The deadline cuts the last attempt short, so an earlier failure says more.
+            timeout = isinstance(argument, KafkaTimeoutError | RequestTimedOutError)
+            if isinstance(argument, Exception) and not (self.last and timeout):
                 self.last = argument

@@ -142,6 +142,10 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
         with suppress(KafkaError, TimeoutError):
             await asyncio.wait_for(self._ensure_consumer().commit(offsets), 2)
 
+    async def check_group(self) -> None:
+        """Raise the group's refusal. Only a fetch would, and Faust fetches nothing before it has joined."""
+        self._ensure_consumer()._coordinator.check_errors()
+
     async def leave(self) -> None:
         await self._ensure_consumer().stop()
 
@@ -185,6 +189,7 @@ class _Consumer(driver.Consumer):
     async def _keep_group_current(self) -> None:
         while not self.should_stop:
             await self.sleep(MIRROR_SECONDS)
+            await self._thread.call_thread(self._thread.check_group)
             await self.mirror()
 
     async def mirror(self) -> None:

@@ -14,11 +14,17 @@ if TYPE_CHECKING:
     from saijiki.streams.kafka.topics import Topic, Topics
 
 STALE_SECONDS = 10
+BACKLOG_MESSAGES = 2000
 
 
 def recorded(store: Store) -> list[dict[str, Any]]:
     """A row for each partition. It is `stale` when no worker has lately checked where the partition ends."""
     return _rows(store, store.notes("partitions").all().values())
+
+
+def behind(store: Store) -> bool:
+    """Whether running workers have a backlog of more than a few batches."""
+    return sum(row["lag"] for row in recorded(store) if not row["stale"]) > BACKLOG_MESSAGES
 
 
 def measured(cluster: Cluster, store: Store) -> list[dict[str, Any]]:

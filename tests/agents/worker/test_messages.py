@@ -144,6 +144,13 @@ def test_labels_come_in_and_changes_of_chains_go_out(live, broker, sample_posts)
     live.wait_for(lambda: chains()[pair]["change"] == "faded", "the chain to fade")
 
 
+def test_a_label_may_be_about_a_cause(live, broker):
+    label = {"kind": "cause", "first": "落雷", "then": "停電", "class": "cause"}
+    with live.counting():
+        kcat(broker, "-P", "-t", live.labels, lines=[json.dumps(label).encode()])
+    assert ("落雷", "停電", "cause") in [(label.first, label.then, label.class_) for label in live.almanac.labels()]
+
+
 def test_status_and_the_consumer_group_show_the_stores_offsets(live, broker):
     with live.counting(posts=3):
         kcat(broker, "-P", "-t", live.posts, "-p", 5, lines=[post(("lag", n)) for n in range(3)])

@@ -9,7 +9,16 @@ from types import SimpleNamespace
 
 import pytest
 import redis
-from kafka.admin import ScramMechanism, UserScramCredentialUpsertion
+from kafka.admin import (
+    ACL,
+    ACLOperation,
+    ACLPermissionType,
+    ACLResourcePatternType,
+    ResourcePattern,
+    ResourceType,
+    ScramMechanism,
+    UserScramCredentialUpsertion,
+)
 from kafka_clients import admin, post
 from rig import SAIJIKI, Service, Worker, free_port, wait_for
 
@@ -21,6 +30,15 @@ from saijiki.streams.store.store import Store
 
 PASSWORD = "hunter2-secret"
 PROTOCOLS = {"LOCAL": "PLAINTEXT", "SASL": "SASL_PLAINTEXT", "SASLTLS": "SASL_SSL", "MUTUAL": "SSL"}
+# No more than the manual asks for.
+RIGHTS = [(ResourceType.GROUP, ACLOperation.READ)] + [
+    (ResourceType.TOPIC, operation) for operation in (ACLOperation.READ, ACLOperation.WRITE, ACLOperation.CREATE)
+]
+
+
+def allow(resource, operation):
+    pattern = ResourcePattern(resource, "test-", ACLResourcePatternType.PREFIXED)
+    return ACL("User:basho", "*", operation, ACLPermissionType.ALLOW, pattern)
 
 
 @pytest.fixture(scope="module")
@@ -56,11 +74,14 @@ def hosts(start_broker, pem):
         *("ssl.keystore.type=PEM", f"ssl.keystore.location={pem.both}"),
         *("ssl.truststore.type=PEM", f"ssl.truststore.location={pem.certificate}"),
         "listener.name.mutual.ssl.client.auth=required",
+        "authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+        "super.users=User:ANONYMOUS;User:CN=test",
     ]
     with closing(start_broker(settings, ports["LOCAL"])) as broker:
         with admin(broker) as client:
             for mechanism in (ScramMechanism.SCRAM_SHA_256, ScramMechanism.SCRAM_SHA_512):
                 client.alter_user_scram_credentials([UserScramCredentialUpsertion("basho", mechanism, PASSWORD)])
+            client.create_acls([allow(*right) for right in RIGHTS])
         yield hosts
 
 
@@ -131,6 +152,13 @@ def test_a_wrong_password_ends_the_worker_with_one_line_that_hides_it(refuser, h
     status, said = saijiki("worker", *options, environment=environment)
     assert (status, len(said.splitlines())) == (1, 1), said
     assert refuser in said and "password" in said and PASSWORD not in said
+
+
+def test_a_group_that_acls_forbid_ends_the_worker(hosts, rediss, prefix):
+    options = ["--kafka", hosts["SASL"], "--kafka-user", "basho", "--no-kafka-tls", "--topic-prefix", prefix]
+    environment = {"SAIJIKI_KAFKA_PASSWORD": PASSWORD, "SAIJIKI_REDIS": rediss, "SAIJIKI_PREFIX": prefix}
+    status, said = saijiki("worker", *options, "--group", "forbidden", environment=environment)
+    assert status == 1 and "GroupAuthorizationFailed" in said.splitlines()[-1] and "Traceback" not in said
 
 
 @pytest.mark.parametrize(("listener", "cause"), [("SASLTLS", "CERTIFICATE_VERIFY_FAILED"), ("SASL", "with TLS")])
