@@ -15,6 +15,7 @@ from typing import Any
 
 import ginza
 import spacy
+from thinc.api import NumpyOps, set_current_ops
 
 SENTENCE = re.compile(r"[^\n。！？]+[。！？]*")
 JAPANESE = re.compile(r"[ぁ-ヿ一-鿿、。]")
@@ -51,8 +52,9 @@ def bunsetsu(document: Any) -> list[list[int]]:
 
 
 def main(count: str, *folders: str) -> None:
+    set_current_ops(NumpyOps(use_blis=False))  # NumPy multiplies twice as fast
     parser = spacy.load("ja_ginza", exclude=["ner", "compound_splitter"])
-    for document in parser.pipe(sample(list(folders), int(count)), batch_size=128):
+    for document in parser.pipe(sample(list(folders), int(count)), batch_size=32):
         print(json.dumps({"text": document.text, "bunsetsu": bunsetsu(document)}, ensure_ascii=False))
 
 

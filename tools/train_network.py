@@ -10,10 +10,12 @@ from saijiki.models.japanese import parser
 from saijiki.models.japanese.parser import FEATURES, HIDDEN, MAX_CANDIDATES, SLOT_BITS
 from saijiki.models.japanese.weights import EMBEDDING_UNIT, OUTPUT_UNIT
 
-MAX_ROWS = 50_000
+MAX_ROWS = 40_000
 MIN_COUNT = 6
-RATE = 0.05
-DROPOUT = 0.15  # of features
+RATE = 0.07
+OUTPUT_RATE = 0.02
+SPREAD = 0.06  # of the first embeddings
+DROPOUT = 0.3  # of features
 MAIN_REPEATS = 3  # times that the main treebank is seen in each epoch
 
 
@@ -56,7 +58,7 @@ def train_network(choices: Choices, sources: np.ndarray, epochs: int) -> tuple[n
     choices = choices._replace(bunsetsu=rows[choices.bunsetsu], arcs=rows[choices.arcs])
     chance = np.random.default_rng(0)
     size = int(rows.max()) + 1
-    embeddings = chance.normal(0, 0.02, (size, HIDDEN)).astype(np.float32)
+    embeddings = chance.normal(0, SPREAD, (size, HIDDEN)).astype(np.float32)
     embeddings[0] = 0
     outputs = np.zeros((sources.max() + 2, HIDDEN), np.float32)  # a row for each treebank, then a shared one
     outputs[-1] = np.resize([0.3, -0.3], HIDDEN)
@@ -65,7 +67,9 @@ def train_network(choices: Choices, sources: np.ndarray, epochs: int) -> tuple[n
     examples = np.repeat(examples, np.where(sources[examples] == 0, MAIN_REPEATS, 1))
     for epoch in range(epochs):
         order = chance.permutation(examples)
-        loss = _learn(order, choices, sources, embeddings, outputs, squares, output_squares, epoch)
+        rates = np.linspace(1 - epoch / epochs, 1 - (epoch + 1) / epochs, len(order), dtype=np.float32) * RATE
+        is_kept = chance.random((1 << 16, FEATURES)) >= DROPOUT
+        loss = _learn(order, rates, is_kept, choices, sources, embeddings, outputs, squares, output_squares)
         print(f"epoch {epoch + 1}: loss {loss / len(order):.4f}", file=sys.stderr)
     rounded = np.clip(np.rint(embeddings * (1 - DROPOUT) / EMBEDDING_UNIT), -127, 127).astype(np.int8)
     return rows, rounded, np.rint((outputs[0] + outputs[-1]) / OUTPUT_UNIT).astype(np.int16)
@@ -84,31 +88,34 @@ def _choose_rows(choices: Choices) -> np.ndarray:
 @numba.njit(fastmath=True, error_model="numpy")
 def _learn(
     order: np.ndarray,
+    rates: np.ndarray,
+    is_kept: np.ndarray,
     choices: Choices,
     sources: np.ndarray,
     embeddings: np.ndarray,
     outputs: np.ndarray,
     squares: np.ndarray,
     output_squares: np.ndarray,
-    seed: int,
 ) -> float:
-    np.random.seed(seed)
+    """One pass. `is_kept` is a stock of dropout masks, used in turn."""
     # Line 0 is the dependent; each candidate has a line for its head and a line for its arc.
     active = np.zeros((1 + 2 * MAX_CANDIDATES, FEATURES), np.uint16)
     hidden, gradient = np.zeros((MAX_CANDIDATES + 1, HIDDEN), np.float32), np.zeros((2, HIDDEN), np.float32)
-    loss = 0.0
-    for number in order:
+    loss, mask = 0.0, 0
+    for step, number in enumerate(order):
+        mask = (mask + 1 + 2 * MAX_CANDIDATES) % (len(is_kept) - 1 - 2 * MAX_CANDIDATES)
         first, end = choices.spans[number]
         count, source = end - first, sources[number]
         output = outputs[source] + outputs[-1]
         hidden[-1] = 0
-        _add(choices.bunsetsu[number, 0], active[0], embeddings, hidden[-1])
+        _add(choices.bunsetsu[number, 0], is_kept[mask], active[0], embeddings, hidden[-1])
         scores = np.zeros(count)
         for rank in range(count):
             for unit in range(HIDDEN):
                 hidden[rank, unit] = hidden[-1, unit]
-            _add(choices.bunsetsu[choices.heads[first + rank], 1], active[1 + 2 * rank], embeddings, hidden[rank])
-            _add(choices.arcs[first + rank], active[2 + 2 * rank], embeddings, hidden[rank])
+            head, line = choices.bunsetsu[choices.heads[first + rank], 1], 1 + 2 * rank
+            _add(head, is_kept[mask + line], active[line], embeddings, hidden[rank])
+            _add(choices.arcs[first + rank], is_kept[mask + line + 1], active[line + 1], embeddings, hidden[rank])
             for unit in range(HIDDEN):
                 scores[rank] += max(hidden[rank, unit], 0) * output[unit]
         chances = np.exp(scores - scores.max()) + 1e-12
@@ -122,32 +129,32 @@ def _learn(
                     gradient[0, unit] = errors[rank] * output[unit] * (hidden[rank, unit] > 0)
                     gradient[1, unit] += gradient[0, unit]
                     hidden[-1, unit] += errors[rank] * max(hidden[rank, unit], 0)
-                _step(active[1 + 2 * rank], gradient[0], embeddings, squares)
-                _step(active[2 + 2 * rank], gradient[0], embeddings, squares)
-        _step(active[0], gradient[1], embeddings, squares)
+                _step(active[1 + 2 * rank], gradient[0], rates[step], embeddings, squares)
+                _step(active[2 + 2 * rank], gradient[0], rates[step], embeddings, squares)
+        _step(active[0], gradient[1], rates[step], embeddings, squares)
         for row in (source, -1):
             for unit in range(HIDDEN):
                 output_squares[row, unit] += hidden[-1, unit] ** 2
-                outputs[row, unit] += RATE * hidden[-1, unit] / np.sqrt(output_squares[row, unit])
+                outputs[row, unit] += OUTPUT_RATE * hidden[-1, unit] / np.sqrt(output_squares[row, unit])
     return loss
 
 
 @numba.njit(fastmath=True, _nrt=False)
-def _add(rows: np.ndarray, active: np.ndarray, embeddings: np.ndarray, total: np.ndarray) -> None:
+def _add(rows: np.ndarray, is_kept: np.ndarray, active: np.ndarray, embeddings: np.ndarray, total: np.ndarray) -> None:
     for number in range(FEATURES):
-        row = active[number] = rows[number] * (np.random.random() >= DROPOUT)
+        row = active[number] = rows[number] * is_kept[number]
         for unit in range(HIDDEN):
             total[unit] += embeddings[row, unit]
 
 
 @numba.njit(fastmath=True, error_model="numpy", _nrt=False)
-def _step(rows: np.ndarray, gradient: np.ndarray, embeddings: np.ndarray, squares: np.ndarray) -> None:
+def _step(rows: np.ndarray, gradient: np.ndarray, pace: float, embeddings: np.ndarray, squares: np.ndarray) -> None:
     square = np.float32(0)
     for unit in range(HIDDEN):
         square += gradient[unit] ** 2
     for row in rows:
         if row and square:
             squares[row] += square / HIDDEN
-            rate = np.float32(RATE / np.sqrt(squares[row]))
+            rate = np.float32(pace / np.sqrt(squares[row]))
             for unit in range(HIDDEN):
                 embeddings[row, unit] += rate * gradient[unit]

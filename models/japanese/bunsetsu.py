@@ -119,13 +119,15 @@ def _find_noun(words: np.ndarray, this: np.void) -> None:
         is_misread = word["pos"] == Pos.ADJECTIVAL_NOUN or word["flags"] & (Flag.CONTINUATIVE | Flag.KATAKANA)
         if not (is_misread and word["pos"] < Pos.PARTICLE and GA <= particle <= WO):
             return
+    if word["flags"] & Flag.NOMINALISER and particle in (DE, NI):  # ので and のに are connectives
+        return
     first = head
     while first > this["first"] and word["pos"] != Pos.PARTICLE:
         left = words[first - 1]
         if left["flags"] & Flag.JOINER and first - 1 > this["first"]:
-            if not words[first - 2]["flags"] & words[first]["flags"] & (Flag.LATIN | Flag.KATAKANA):
-                if words[first]["pos"] != Pos.NUMERAL:
-                    break
+            is_one_script = words[first - 2]["flags"] & words[first]["flags"] & (Flag.LATIN | Flag.KATAKANA)
+            if not is_one_script and words[first]["pos"] != Pos.NUMERAL:
+                break
         elif left["flags"] & Flag.TEMPORAL and words[first]["pos"] != Pos.SUFFIX:
             if not words[first]["flags"] & Flag.BOUND:
                 break

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 import xxhash
 
 # Numba notices edits to a function's own file only, but freezes in constants and callees from other files.
 _SOURCES = xxhash.xxh32_hexdigest(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+_SHIFT, _FIRST_FACTOR, _SECOND_FACTOR = map(np.uint64, (29, 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D))
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -20,4 +22,6 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 @compiled
 def mix(first: int, second: int) -> int:
     """A 64-bit hash of two integers whose top bits are the well-mixed ones."""
-    return ((first ^ (first >> 29)) * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
+    # Unsigned, because Numba lets the optimiser assume that signed arithmetic never overflows.
+    bits = np.uint64(first)
+    return np.int64(((bits ^ bits >> _SHIFT) * _FIRST_FACTOR + np.uint64(second)) * _SECOND_FACTOR)  # type: ignore[return-value]

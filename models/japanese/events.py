@@ -21,6 +21,7 @@ _PARTICLE_KEYS = np.array([text_key({"は": "", "も": "", "へ": "に"}.get(nam
 _STATES = np.array([text_key(noun) for noun in stop_words.STATES], np.uint64)
 _ADVERBIAL_EVENTS = combine(*np.array([list(map(text_key, pair)) for pair in stop_words.ADVERBIAL_EVENTS], np.uint64).T)
 _NARU = text_key("成る")
+_SUBJECTS = 1 << WA | 1 << MO | 1 << GA
 _YORI = PARTICLES.index("より")
 
 
@@ -35,6 +36,7 @@ class Events(NamedTuple):
 def find_events(tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, keep_stop: bool) -> Events:
     is_noun = (bunsetsu["noun_end"] > 0) & (bunsetsu["confidence"] >= MIN_CONFIDENCE)
     numbers = np.flatnonzero(is_noun & (predicates.of_bunsetsu[bunsetsu["head"]] >= 0))
+    numbers = numbers[~_only_looks_like_a_noun(tokens, bunsetsu.take(numbers))]
     nouns = bunsetsu.take(numbers)
     predicate = predicates.of_bunsetsu[nouns["head"]]
     traits = _traits(tokens, bunsetsu, numbers, nouns) | _clause_traits(predicates)[predicate]
@@ -43,6 +45,19 @@ def find_events(tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, ke
     traits |= is_stop * Trait.STOP.value
     kept = np.flatnonzero(~is_stop | keep_stop)
     return _describe(tokens, nouns.take(kept), traits[kept], predicates, predicate[kept])
+
+
+def _only_looks_like_a_noun(tokens: Tokens, nouns: np.ndarray) -> np.ndarray:
+    last, particles = tokens.words.take(nouns["noun_end"] - 1), nouns["particle"]
+    is_copula = tokens.words["pos"][nouns["last"]] == Pos.AUXILIARY
+    is_punctuated = nouns["end"] - 1 > nouns["last"]
+    return (
+        (last["flags"] & Flag.NOMINALISER > 0)  # 走るのが
+        | (last["adverb"] >> particles & 1 > 0)  # 徐々に
+        | (((particles == NI) | (particles == DE)) & (last["flags"] & Flag.ADJECTIVAL > 0) & is_copula)  # 好調に
+        | ((particles == DE) & (nouns["children"] & _SUBJECTS > 0))  # 空は快晴で
+        | ((particles == DE) & is_copula & is_punctuated)  # 快晴で、
+    )
 
 
 def _bits(conditions: dict[Trait, np.ndarray]) -> np.ndarray:
@@ -97,7 +112,6 @@ def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.n
     )
     symbols = np.concatenate([[0], np.cumsum(tokens.words["pos"] == Pos.SYMBOL)])
     is_code = (traits & Trait.NOUN_LATIN.value > 0) & ((symbols[ends] > symbols[firsts]) | (length == 1))
-    is_copula = tokens.words["pos"][nouns["last"]] == Pos.AUXILIARY
     is_adverbial, is_adjacent = last["flags"] & Flag.ADVERBIAL > 0, traits & Trait.ADJACENT.value > 0
     is_punctuated = nouns["end"] - 1 > nouns["last"]
     return (
@@ -106,14 +120,13 @@ def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.n
         | (first["flags"] & Flag.TEMPORAL > 0)  # 今年中
         | (first["pos"] == Pos.SUFFIX)  # a piece of a noun
         | (last["pos"] == Pos.PREFIX)
-        | (last["pos"] > Pos.VERB)  # 走るのが
+        | (last["pos"] > Pos.VERB)
         | ((numerals[ends] > numerals[firsts]) & is_unit)  # 3人, but not 100円ショップ
         | is_code  # index.html, x
         | ((last["shape"] == HIRAGANA) & (length == 1))
         | (length > MAX_NOUN)
         | (particles == _YORI)  # a comparison
-        | (last["adverbial"] >> particles & 1 > 0)  # 徐々に
-        | (((particles == NI) | (particles == DE)) & (last["flags"] & Flag.ADJECTIVAL > 0) & is_copula)  # 好調に
+        | (last["adverbial"] >> particles & 1 > 0)  # 影響で
         | ((particles <= MO) & is_adverbial & ~is_adjacent)  # 年末は(客が)増える
         | ((particles == 0) & (is_adverbial | is_punctuated | ~is_adjacent))
     )

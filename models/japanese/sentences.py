@@ -1,13 +1,15 @@
 """Cleans blog text and splits it into sentences. Every lookahead is bounded, so time is linear."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-# Sudachi takes 65,535 bytes after normalisation, which can turn one character into 33 bytes.
-MAX_SENTENCE = 1000
+from saijiki.models.japanese.sudachi import code_points
+
+MAX_SENTENCE = 1000  # characters
 
 _JAPANESE = "ぁ-ヿ一-鿿々ｦ-ﾟ"
 _WALL = r"\0\ud800-\udfff"  # NUL parts the posts of a batch; Sudachi refuses lone surrogates
@@ -25,6 +27,12 @@ _UNFINISHED = (
 )
 _CLAUSE = "を|[^ぁ-ゖ][がにで][^ぁ-ゖ]"
 
+# Half-width and decomposed text write a kana's voicing mark apart from it: ｶﾞ.
+_VOICING = re.compile(
+    "[ﾞﾟ\u3099\u309a](?<=[うかきくけこさしすせそたちつてとはひふへほウカキクケコサシスセソタチツテトハヒフヘホｳｶ-ﾄﾊ-ﾎ][ﾞ\u3099]"
+    "|[はひふへほハヒフヘホﾊ-ﾎ][ﾟ\u309a])"
+)
+
 # What is deleted before analysis. One class opens the pattern, which makes the scan fast; each row looks back at it.
 _NOISE = re.compile(
     rf"[ \t　\r\n(（hwｗー〜～{_INVISIBLE}](?:"
@@ -38,6 +46,7 @@ _NOISE = re.compile(
             rf"(?<=[(（])(?![笑泣汗爆涙][)）])(?:(?!{_CLAUSE})[^()（）。{_NEWLINE}{_WALL}]){{0,30}}[)）]",  # 窓（まど）
             r"(?<=[てでどら][wｗ])[wｗ]*(?![!-~ａ-ｚ])",  # 窓を閉めてw
             r"(?<=[いたるすて][ー〜～])[ー〜～]*(?![ぁ-ヿ一-鿿ー〜～])",  # くださいーー
+            r"(?<=[ー〜～]{2})[ー〜～]*",  # すごーーーい
             rf"(?<=[{_INVISIBLE}])",
         ]
     )
@@ -82,36 +91,49 @@ class Sentences:
     """A batch of posts as one cleaned text. `starts` and `ends` are offsets into that text."""
 
     text: str
+    codes: np.ndarray  # the text's code points
     starts: np.ndarray
     ends: np.ndarray
     posts: np.ndarray  # for each sentence, the index of its post
     post_starts: np.ndarray  # for each post, its offset before cleaning
     origins: np.ndarray  # for each character, its offset before cleaning
+    reaches: np.ndarray  # for each character, where it ended before cleaning
 
     def spans_in_posts(self, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Spans of the cleaned text, in these sentences, as spans of the posts that were given."""
         base = self.post_starts[self.posts[rows]]
-        return self.origins[starts] - base, self.origins[ends - 1] + 1 - base
+        return self.origins[starts] - base, self.reaches[ends - 1] - base
 
 
 def split_sentences(texts: Sequence[str]) -> Sentences:
-    text, origins = _clean("\0".join(texts))
-    starts, ends = np.fromiter(_bounds(text), np.int64).reshape(-1, 2).T
+    composed, offsets = _compose("\0".join(texts))
+    text, kept = _clean(composed)
+    origins, reaches = offsets[:-1][kept], offsets[1:][kept]
+    starts, ends = np.fromiter(_bounds(text), np.int64).reshape(-1, 2).T.copy()
     sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
     post_starts = np.cumsum(sizes) - sizes
     posts = np.searchsorted(post_starts, origins[starts], "right") - 1
-    return Sentences(text, starts, ends, posts, post_starts, origins)
+    return Sentences(text, code_points(text), starts, ends, posts, post_starts, origins, reaches)
+
+
+def _compose(text: str) -> tuple[str, np.ndarray]:
+    """The text with voicing marks joined to their kana, and where each gap between its characters was."""
+    marks = [mark.start() for mark in _VOICING.finditer(text)]
+    pieces, start = [], 0
+    for mark in marks:
+        pieces += text[start : mark - 1], unicodedata.normalize("NFKC", text[mark - 1 : mark + 1])
+        start = mark + 1
+    return "".join([*pieces, text[start:]]), np.delete(np.arange(len(text) + 1, dtype=np.int32), marks)
 
 
 def _clean(text: str) -> tuple[str, np.ndarray]:
+    """The text without its noise, and for each of its characters whether it was kept."""
     edges = [0]
     for noise in _NOISE.finditer(text):
         edges += noise.span()
     edges.append(len(text))
     cleaned = "".join([text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)])
-    starts, ends = np.array(edges).reshape(-1, 2).T
-    deleted = ends - np.cumsum(ends - starts)
-    return cleaned, np.arange(len(cleaned)) + np.repeat(deleted, ends - starts)
+    return cleaned, np.repeat(np.arange(len(edges) - 1) % 2 == 0, np.diff(edges))
 
 
 def _bounds(text: str) -> Iterator[int]:

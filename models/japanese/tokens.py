@@ -1,55 +1,62 @@
-"""Runs Sudachi over a batch, taking only word ids and offsets from it."""
+"""Runs Sudachi over a batch, taking only word ids from it."""
 
-import re
 import threading
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 from sudachipy import Morpheme
 
 from saijiki.models.hashing import text_key
+from saijiki.models.japanese.compiled import compiled
 from saijiki.models.japanese.extraction import TOKEN, Pos
 from saijiki.models.japanese.sentences import Sentences
-from saijiki.models.japanese.words import KATAKANA, LATIN, WORD, Flag, Word, describe_word, dictionary, script_of
+from saijiki.models.japanese.sudachi import dictionary, fold
+from saijiki.models.japanese.words import WORD, Flag, Word, describe_unknown_word, describe_word, script_of
 
 MAX_WORDS = 250_000  # a lexicon that has met more is replaced by an empty one
-_HIRAGANA = re.compile("[ぁ-ゖ]")
+_FIRST_UNKNOWN_ID = 0xF << 28
+_HIRAGANA = ord("ぁ"), ord("ゖ")
 
 
 class Lexicon:
     """The words met so far. Rows are only ever added, so a batch can go on reading while another is tokenised."""
 
     def __init__(self) -> None:
-        self.words: list[Word] = []
+        self.words: list[Word] = [Word(Pos.SYMBOL, "")]  # row 0 stands for none
         self.table = np.zeros(1024, WORD)
         self._rows: dict[int, int] = {}  # by Sudachi's word id
-        self._tokenizer = dictionary().tokenizer()
+        self._unknown_rows: dict[tuple[int, int, int], int] = {}
+        self._tokenizer = dictionary().tokenizer(fields=set())
 
-    def look_up(self, sentences: list[str]) -> tuple[list[int], list[int], list[int]]:
-        """Each token's row and end offset, and the number of tokens in each sentence."""
-        rows: list[int] = []
-        ends: list[int] = []
-        counts = []
-        tokenize, row_of, buffer = self._tokenizer.tokenize, self._rows.get, self._tokenizer.tokenize("")
-        for sentence in sentences:
-            morphemes = list(tokenize(sentence, out=buffer))
-            found = list(map(row_of, map(Morpheme.word_id, morphemes)))
-            if None in found:
-                found = [self._add(new) if row is None else row for row, new in zip(found, morphemes, strict=True)]
-            rows += found  # type: ignore[arg-type]
-            ends += map(Morpheme.end, morphemes)
-            counts.append(len(found))
-        return rows, ends, counts
+    def look_up(self, sentences: list[str]) -> list[int]:
+        """The row of each token. The tokens cover every character of the sentences, which must be folded."""
+        tokenize, row_of, add, buffer = (
+            self._tokenizer.tokenize,
+            self._rows.get,
+            self._add,
+            self._tokenizer.tokenize(""),
+        )
+        return [row_of(word.word_id()) or add(word) for text in sentences for word in tokenize(text, out=buffer)]
 
     def _add(self, morpheme: Morpheme) -> int:
+        word_id, surface = morpheme.word_id(), morpheme.surface()
+        if word_id >= _FIRST_UNKNOWN_ID:
+            kind = word_id, len(surface), script_of(surface[0])
+            if kind not in self._unknown_rows:
+                self._unknown_rows[kind] = self._append(*describe_unknown_word(morpheme.part_of_speech(), *kind[1:]))
+            return self._unknown_rows[kind]
+        entry = next(entry for entry in dictionary().lookup(surface) if entry.word_id() == word_id)
+        return self._rows.setdefault(word_id, self._append(*describe_word(entry)))
+
+    def _append(self, word: Word, facts: tuple) -> int:
         row = len(self.words)
         if row == len(self.table):
             self.table = np.concatenate([self.table, np.zeros_like(self.table)])
-        word, self.table[row] = describe_word(morpheme)
+        self.table[row] = facts
         self.words.append(word)
-        return self._rows.setdefault(morpheme.word_id(), row)
+        return row
 
 
 @dataclass(frozen=True)
@@ -101,37 +108,48 @@ def _shared_lexicon() -> Lexicon:
 
 
 def tokenise(sentences: Sentences) -> Tokens:
-    text = sentences.text
-    texts = [text[start:end] for start, end in zip(sentences.starts.tolist(), sentences.ends.tolist(), strict=True)]
-    chosen = [number for number, found in enumerate(map(_HIRAGANA.search, texts)) if found]
+    has_hiragana = np.zeros(len(sentences.starts), bool)
+    _find_hiragana(sentences.codes, sentences.starts, sentences.ends, has_hiragana)
+    chosen = np.flatnonzero(has_hiragana)
+    text, spans = fold(sentences.codes), map(slice, sentences.starts[chosen].tolist(), sentences.ends[chosen].tolist())
     with _lock:
         if len(_shared_lexicon().words) > MAX_WORDS:
             _shared_lexicon.cache_clear()
         lexicon = _shared_lexicon()
-        found_rows, found_ends, counts = lexicon.look_up([texts[number] for number in chosen])
-    rows = np.fromiter(found_rows, np.int32, len(found_rows))
-    sentence = np.repeat(np.array(chosen, np.int32), counts)
-    bases = sentences.starts[sentence]
-    ends = np.fromiter(found_ends, np.int64, len(rows)) + bases
-    starts = np.maximum(np.concatenate([[0], ends])[:-1], bases)
-    kept = np.flatnonzero((ends > starts) & ~lexicon.table["blank"][rows])
-    rows = rows[kept]
-    tokens = Tokens(sentences, lexicon, rows, lexicon.table.take(rows), sentence[kept], starts[kept], ends[kept])
-    _describe_unknown_words(tokens)
-    return tokens
+        found = lexicon.look_up(list(map(text.__getitem__, spans)))
+    rows = np.fromiter(found, np.int32, len(found))
+    sentence, starts, ends = np.empty((3, len(rows)), np.int32)
+    kept = _place(lexicon.table, chosen, sentences.starts, sentences.ends, rows, sentence, starts, ends)
+    rows = rows[:kept]
+    return Tokens(sentences, lexicon, rows, lexicon.table.take(rows), sentence[:kept], starts[:kept], ends[:kept])
 
 
-def _describe_unknown_words(tokens: Tokens) -> None:
-    """Sudachi calls every unknown word a noun, emoji too. Its first character says more."""
-    words, text = tokens.words, tokens.sentences.text
-    unknown = np.flatnonzero(words["flags"] & Flag.UNKNOWN)
-    scripts = np.array([_script_of_character(text[start]) for start in tokens.starts[unknown].tolist()], int)
-    words["shape"][unknown] = scripts
-    words["pos"][unknown[scripts == 0]] = Pos.SYMBOL
-    words["flags"][unknown[scripts == LATIN]] |= Flag.LATIN
-    words["flags"][unknown[scripts == KATAKANA]] |= Flag.KATAKANA
+@compiled
+def _find_hiragana(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, found: np.ndarray) -> None:
+    for sentence in range(len(starts)):
+        for place in range(starts[sentence], ends[sentence]):
+            if _HIRAGANA[0] <= codes[place] <= _HIRAGANA[1]:
+                found[sentence] = True
+                break
 
 
-@lru_cache(4096)
-def _script_of_character(character: str) -> int:
-    return script_of(unicodedata.normalize("NFKC", character))
+@compiled
+def _place(
+    table: np.ndarray,
+    chosen: np.ndarray,
+    sentence_starts: np.ndarray,
+    sentence_ends: np.ndarray,
+    rows: np.ndarray,
+    sentence: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+) -> int:
+    """Lay the words end to end over the chosen sentences. Blanks are dropped; returns how many words are left."""
+    token = kept = 0
+    for number in chosen:
+        start = sentence_starts[number]
+        while start < sentence_ends[number]:
+            word = table[rows[token]]
+            rows[kept], sentence[kept], starts[kept], ends[kept] = rows[token], number, start, start + word["length"]
+            start, token, kept = start + word["length"], token + 1, kept + (not word["blank"])
+    return kept

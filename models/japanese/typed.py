@@ -1,5 +1,7 @@
 """Reads an event or a word that stands alone, as a user types it or as a label stores it."""
 
+import unicodedata
+
 import numpy as np
 
 from saijiki.models.errors import SaijikiError
@@ -8,9 +10,10 @@ from saijiki.models.japanese.chunker import chunk
 from saijiki.models.japanese.extraction import Extraction, Pos
 from saijiki.models.japanese.extractor import extract_batch, read_parse
 from saijiki.models.japanese.sentences import split_sentences
+from saijiki.models.japanese.sudachi import code_points, dictionary, fold
 from saijiki.models.japanese.tokens import Tokens, tokenise
 from saijiki.models.japanese.weights import shipped_weights
-from saijiki.models.japanese.words import dictionary, to_hiragana
+from saijiki.models.japanese.words import to_hiragana
 
 MAX_LENGTH = 200
 
@@ -54,9 +57,9 @@ def _as_noun_and_verb(tokens: Tokens) -> Extraction | None:
 
 
 def reading(text: str) -> str:
-    """The text in hiragana: まどをしめる for 窓を閉める. Symbols and words without a known reading stay as they are."""
+    """The text in hiragana: まどをしめる for 窓を閉める. Symbols and words without a known reading are only folded."""
     tokenizer = dictionary().tokenizer()
-    text = text.encode(errors="replace").decode()
+    text = fold(code_points(unicodedata.normalize("NFKC", text)))
     pieces = (text[start : start + MAX_LENGTH] for start in range(0, len(text), MAX_LENGTH))
     words = (word for piece in pieces for word in tokenizer.tokenize(piece))
     return to_hiragana("".join((word.surface().isalpha() and word.reading_form()) or word.surface() for word in words))

@@ -1,18 +1,18 @@
 """What is known of a word. Sudachi is asked once per word; after that a word is a row number."""
 
 import re
-import unicodedata
 import zlib
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from sudachipy import Config, Dictionary, Morpheme
+from sudachipy import Morpheme
 
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese import stop_words
 from saijiki.models.japanese.extraction import PARTICLES, Pos
+from saijiki.models.japanese.sudachi import dictionary
 
 
 class Flag(IntEnum):
@@ -23,7 +23,7 @@ class Flag(IntEnum):
     FORMAL_ENDING = 1 << 4  # (会議)中
     LATIN = 1 << 5
     KATAKANA = 1 << 6
-    UNKNOWN = 1 << 7  # not in the dictionary: its row stands for every such word of its part of speech
+    UNKNOWN = 1 << 7  # not in the dictionary: its row stands for every such word of its kind and length
     CONTINUATIVE = 1 << 8  # 閉め
     SUPPORT = 1 << 9  # (散歩)する: makes a verb of a noun
     ASPECT = 1 << 10  # (降り)始める: adds nothing to the verb before it
@@ -67,13 +67,14 @@ _FLAGGED = {
     },
 }
 # The dictionary cuts these off a verb, most of them where the writer has left out okurigana: 買換える.
-_VERB_PREFIXES = dict(
-    zip(
-        "相再落買売取見引持立受申乗切打書読追思差振組積払貸繰飛",
-        "アイ サイ オチ カイ ウリ トリ ミ ヒキ モチ タチ ウケ モウシ ノリ キリ ウチ カキ ヨミ オイ オモイ サシ フリ クミ ツミ ハライ カシ クリ トビ".split(),
-        strict=True,
+_VERB_PREFIXES = {
+    row[0]: row[1:]
+    for rows in (
+        "相アイ 再サイ 落オチ 買カイ 売ウリ 取トリ 見ミ 引ヒキ 持モチ 立タチ 受ウケ 申モウシ 乗ノリ 切キリ 打ウチ",
+        "書カキ 読ヨミ 追オイ 思オモイ 差サシ 振フリ 組クミ 積ツミ 払ハライ 貸カシ 繰クリ 飛トビ",
     )
-)
+    for row in rows.split()
+}
 # Verbs that Sudachi gives in a literary form or reading, as (plain form, reading, conjugation).
 _MODERN = {"来たる": ("来る", "クル", "カ行変格"), "得る": ("得る", "エル", "下一段-ア行")}
 # One spelling has both readings, and only the noun tells which: 絵を描く, お腹が空く, 穴が開く.
@@ -114,6 +115,7 @@ _FORMAL = re.compile(stop_words.FORMAL_PATTERN)
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _SCRIPT = re.compile(r"([A-Za-z])|([ァ-ー]+$)|([ぁ-ゖ]+$)|([^\W_])|")
 LATIN, KATAKANA, HIRAGANA, OTHER_LETTERS = 1, 2, 3, 4
+_SCRIPT_FLAGS = {LATIN: Flag.LATIN, KATAKANA: Flag.KATAKANA}
 
 # The first five are the parser's features: hashes of text, so that weights outlive a dictionary's word ids.
 WORD = np.dtype(
@@ -125,7 +127,9 @@ WORD = np.dtype(
         ("shape", "u4"),  # script and last character
         ("flags", "i4"),
         ("key", "u8"),
-        ("adverbial", "i2"),  # bit p is set if the word and particle p make an adverb
+        ("adverb", "i2"),  # bit p is set if the word and particle p make an adverb
+        ("adverbial", "i2"),  # likewise, if they only set the scene
+        ("length", "u2"),  # in characters
         ("pos", "u1"),
         ("particle", "u1"),
         ("blank", "?"),
@@ -162,10 +166,6 @@ def describe_word(morpheme: Morpheme) -> tuple[Word, tuple]:
     """A word and its WORD row, which depend on its id alone and not on the text where it was met."""
     tags = morpheme.part_of_speech()
     pos, flags, tag, inflection = _read_tags(tags)
-    blank = tags[0] == "空白"
-    if morpheme.word_id() >> 28 == 0xF:
-        flags = flags & ~Flag.VERBAL | Flag.UNKNOWN
-        return Word(pos, ""), (tag, tag, tag, inflection, 0, flags, 0, 0, pos, 0, blank)
     normalised, plain = morpheme.normalized_form(), morpheme.dictionary_form()
     script = script_of(plain)
     if pos <= Pos.SUFFIX and not script:
@@ -175,9 +175,18 @@ def describe_word(morpheme: Morpheme) -> tuple[Word, tuple]:
     lemma = (key + pos) & 0xFFFFFFFF
     form = zlib.crc32(plain.encode(), inflection)
     shape = zlib.crc32(plain[-1:].encode()) if script == OTHER_LETTERS else script
-    flags |= _listed_flags(word) | (Flag.LATIN if script == LATIN else Flag.KATAKANA if script == KATAKANA else 0)
-    adverbial = _adverbial_particles().get(normalised, 0)
-    return word, (lemma, form, tag, inflection, shape, flags, key, adverbial, pos, _particle(word, tags[1]), blank)
+    flags |= _listed_flags(word) | _SCRIPT_FLAGS.get(script, 0)
+    adverb = _ADVERBS.get(normalised, 0)
+    facts = adverb, _ADVERBIAL_NOUNS.get(normalised, 0), len(morpheme), pos, _particle(word, tags[1]), tags[0] == "空白"
+    return word, (lemma, form, tag, inflection, shape, flags, key, *facts)
+
+
+def describe_unknown_word(tags: tuple[str, ...], length: int, script: int) -> tuple[Word, tuple]:
+    """Sudachi calls most unknown words nouns, symbols too. The script of the first character says more."""
+    pos, flags, tag, inflection = _read_tags(tags)
+    pos = pos if script else Pos.SYMBOL
+    flags = flags & ~Flag.VERBAL | Flag.UNKNOWN | _SCRIPT_FLAGS.get(script, 0)
+    return Word(pos, ""), (tag, tag, tag, inflection, script, flags, 0, 0, 0, length, pos, 0, tags[0] == "空白")
 
 
 @cache
@@ -212,15 +221,9 @@ def _word(morpheme: Morpheme, pos: Pos, flags: int) -> Word:
         elif script_of(plain) != HIRAGANA:
             reading = _usual_reading(plain, normalised) or reading
         reading = _SAME_READING.get(reading, reading)
-    surface = unicodedata.normalize("NFKC", morpheme.surface()).lower()
+    surface = morpheme.surface()
     facts = potential, base_conjugation, kind == "接続助詞"
     return Word(pos, normalised, surface, morpheme.reading_form(), reading, plain, conjugation, inflection, *facts)
-
-
-@cache
-def dictionary() -> Dictionary:
-    # The plugins that join numerals and katakana are slow, and compound nouns are joined later anyway.
-    return Dictionary(config=Config(pathRewritePlugin=[]))
 
 
 @cache
@@ -231,13 +234,15 @@ def _usual_reading(plain: str, normalised: str) -> str:
     return words[1].normalized_form_morpheme().reading_form() if is_same else ""
 
 
-@cache
-def _adverbial_particles() -> dict[str, int]:
+def _particles_by_noun(table: dict[str, frozenset[str]]) -> dict[str, int]:
     bits: dict[str, int] = {}
-    for particle, nouns in stop_words.ADVERBIAL_NOUNS.items():
+    for particle, nouns in table.items():
         for noun in nouns:
             bits[noun] = bits.get(noun, 0) | 1 << PARTICLES.index(particle)
     return bits
+
+
+_ADVERBS, _ADVERBIAL_NOUNS = map(_particles_by_noun, (stop_words.ADVERBS, stop_words.ADVERBIAL_NOUNS))
 
 
 @cache
@@ -256,7 +261,7 @@ def _listed_flags(word: Word) -> int:
     if word.pos <= Pos.ADJECTIVAL_NOUN:
         flags = _noun_flags().get(word.normalised, 0)
         if word.pos != Pos.PROPER_NOUN and _FORMAL.fullmatch(word.normalised):
-            flags |= Flag.FORMAL | Flag.FORMAL_ENDING
+            flags |= Flag.FORMAL | Flag.FORMAL_ENDING | Flag.ADJECTIVAL * word.normalised.endswith("的")
     for flag, listed in _FLAGGED.get(word.pos, {}).items():
         if word.normalised in listed:
             flags |= flag
