@@ -1,6 +1,7 @@
 """The command line. A command's module is imported when it is named, and imports heavy libraries only when it runs."""
 
 import io
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -56,6 +57,9 @@ class Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if getattr(sys, name) is None:  # Closed by whoever started us, as with `2>&-`.
+                setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # A table must survive a terminal that lacks a character.
         with _one_line_errors():

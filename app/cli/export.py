@@ -30,7 +30,7 @@ _KINDS = {
         ("limit", "as_of", "season", "min_probability"),
     ),
     "events": _Kind(("event",), ("posts", "sources", "years"), ("limit",)),
-    "causes": _Kind(("cause", "effect"), ("score", "active_cues", "magnitude"), ("limit", "as_of")),
+    "causes": _Kind(("cause", "effect"), ("score", "active_cues", "magnitude"), ("limit", "as_of", "min_probability")),
 }
 
 
@@ -46,7 +46,7 @@ _KINDS = {
 @click.option("--limit", metavar="N", type=click.IntRange(0), help="Only the first N.  [default: all]")
 @as_of_option
 @click.option("--season", type=SEASON, help="Only chains of this class.")
-@click.option("--min-probability", type=PROBABILITY, help="The chains that are at least this likely.")
+@click.option("--min-probability", type=PROBABILITY, help="The chains or causes that are at least this likely.")
 @store_options
 def export(what: str, output: str | None, format_: str | None, store: StoreOptions, **filters: Any) -> None:
     """Write chains, events or causes as JSONL, CSV or GraphML.

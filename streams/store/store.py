@@ -16,6 +16,7 @@ from saijiki.models.errors import SaijikiError
 from saijiki.streams.store.settings import agree
 
 DEFAULT_HALF_LIFE = 3.0
+FIRST_REPLY_SECONDS, REPLY_SECONDS = 15, 120
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,10 @@ class Store:
         if half_life is not None and not 0 < half_life <= 1000:
             raise SaijikiError("--half-life must be above 0 and at most 1000 years")
         self.url, self.prefix = url, prefix
-        self.redis: Any = _connect(url)
+        self.redis: Any = _connect(url, REPLY_SECONDS)
         with redis_errors():
-            _refuse_eviction(self.redis)
+            with _connect(url, FIRST_REPLY_SECONDS) as probe:
+                _refuse_eviction(probe)
             self.settings = agree(self.redis, self.key("settings"), memory, examples, create)
             if half_life is not None:
                 self.notes("tuning").put("half_life", float(half_life))
@@ -131,12 +133,16 @@ def redis_errors() -> Iterator[None]:
         raise SaijikiError(f"{cause}: {str(error).splitlines()[0].partition(' script: ')[0][:300]}") from error
 
 
-def _connect(url: str) -> redis.Redis:
+def _connect(url: str, timeout: float) -> redis.Redis:
     # A blind retry could count a batch's duplicates twice, so callers decide what to repeat.
     try:
-        return redis.Redis.from_url(
-            url, retry=Retry(NoBackoff(), 0), protocol=2, socket_connect_timeout=10, socket_timeout=120
+        client = redis.Redis.from_url(
+            url, retry=Retry(NoBackoff(), 0), protocol=2, socket_connect_timeout=10, socket_timeout=timeout
         )
+        client.connection_pool.connection_class(**client.connection_pool.connection_kwargs)  # Checks the options.
+        return client
+    except TypeError:
+        raise SaijikiError("the --redis URL has an unknown option after its ?; for TLS, use rediss://") from None
     except ValueError:
         raise SaijikiError("--redis takes a URL such as redis://localhost:6379/0, rediss://… or unix://…") from None
 

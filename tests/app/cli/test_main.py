@@ -1,6 +1,7 @@
 """What holds for every command: help, exit statuses, variables, and one line for each failure."""
 
 import os
+import socket
 import subprocess
 import sys
 
@@ -89,6 +90,19 @@ def test_an_empty_store_and_an_unreachable_redis_get_one_line(run, fresh, tmp_pa
     assert "cannot reach Redis" in line
     assert "secret" not in line
     assert not list(tmp_path.iterdir())
+
+
+def test_a_server_that_never_answers_and_a_bad_url_get_one_line(run, monkeypatch):
+    monkeypatch.setattr("saijiki.streams.store.store.FIRST_REPLY_SECONDS", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"redis://127.0.0.1:{silent.getsockname()[1]}"
+        assert "cannot reach Redis" in one_line(run("status", "--redis", url, status=1))
+        assert "rediss://" in one_line(run("status", "--redis", f"{url}?ssl=true", status=1))
+
+
+def test_messages_stay_out_of_the_results_when_standard_error_is_closed(start, diary):
+    process = start("chains", "量子力学", *diary, preexec_fn=lambda: os.close(2))
+    assert (process.communicate()[0], process.returncode) == ("", 0)
 
 
 def test_variables_stand_in_for_options_and_yield_to_them(run, diary, tmp_path):
