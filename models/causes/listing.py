@@ -10,7 +10,7 @@ from saijiki.models.errors import SaijikiError
 Entry = dict[str, Any]
 CLASSES = ("cause", "none")
 # A pair is listed by default from this probability. The paper's thresholds follow.
-LISTED, MIN_CUES, MIN_MAGNITUDE = 0.8, 6, 15.0
+LISTED, MIN_CUES, MIN_MAGNITUDE = 0.85, 6, 15.0
 METHODS = ("online", "threshold", "svm")
 
 
