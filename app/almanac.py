@@ -201,11 +201,11 @@ class Almanac:
         return self._causes.one(cause, effect, _month(as_of))
 
     @redis_errors()
-    def questions(self, limit: int = 20) -> list[Question]:
+    def questions(self, limit: int = 20, *, kind: str = "chain") -> list[Question]:
         """Unlabelled pairs whose labels would help most: in turn the most confident and the most uncertain."""
-        from saijiki.questions import questions
+        from saijiki.questions import cause_questions, questions
 
-        return questions(self.store, self._lists, limit)
+        return cause_questions(self._causes, limit) if kind == "cause" else questions(self.store, self._lists, limit)
 
     def label(self, first: str, then: str, class_: str, *, kind: str = "chain") -> Label:
         """Record a label. On return it decides the pair's class, and the model has learned it."""

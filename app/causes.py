@@ -54,6 +54,13 @@ class CauseLists:
             raise SaijikiError(f"no post{until} joins {cause} to {effect} with a causal cue")
         return self._in_detail(entries, as_of)[0]
 
+    def by_ids(self, ids: Sequence[str], judge: Judge) -> list[Cause]:
+        """These pairs of today's list, with their months and examples."""
+        if not ids:
+            return []
+        entries = {entry["id"]: entry for entry in self._entries(judge, Calendar(self._store.totals("posts")))}
+        return self._in_detail([entries[id_] for id_ in ids if id_ in entries], None)
+
     def _entries(self, judge: Judge, calendar: Calendar) -> list[Entry]:
         counters = self._store.counters()
         is_today = calendar.total == counters["posts"] and counters["published"]

@@ -5,9 +5,11 @@ from itertools import zip_longest
 import numpy as np
 
 from saijiki.agents import labels
+from saijiki.causes import CauseLists
 from saijiki.chain_lists import ChainLists
 from saijiki.examples import examples_of
-from saijiki.models.chains.listing import LISTED, Entry
+from saijiki.models.causes import listing
+from saijiki.models.chains.listing import KEPT, LISTED, Entry
 from saijiki.models.chains.ranking import split_ids
 from saijiki.models.chains.tables import PAIRS
 from saijiki.models.hashing import combine
@@ -27,6 +29,21 @@ def questions(store: Store, lists: ChainLists, limit: int) -> list[Question]:
     return [
         Question(entry["first"], entry["then"], entry["class"], entry["probability"], why, examples_of(pairs, key))
         for (entry, why), key in zip(chosen, keys.tolist(), strict=True)
+    ]
+
+
+def cause_questions(causes: CauseLists, limit: int) -> list[Question]:
+    """In turn the most confident pair, and the one nearest to the edge of the list."""
+    judge = listing.Judge(min_probability=KEPT)
+    confident = [pair for pair in causes.page(None, None, judge, None, None, 0).items if not pair.labelled]
+    uncertain = sorted(confident, key=lambda pair: abs(pair.score - listing.LISTED))
+    chosen: dict[str, str] = {}
+    for best, edge in zip(confident[:limit], uncertain, strict=False):
+        chosen.setdefault(best.id, "confident")
+        chosen.setdefault(edge.id, "uncertain")
+    return [
+        Question(pair.cause, pair.effect, "cause", pair.score, chosen[pair.id], pair.examples)
+        for pair in causes.by_ids(list(chosen)[:limit], judge)
     ]
 
 

@@ -19,7 +19,7 @@ _FIELDS = ("first", "then", "class", "kind")
 
 @click.command()
 @click.argument("words", metavar="[FIRST THEN CLASS]", type=TEXT, nargs=-1)
-@click.option("--cause", is_flag=True, help="The pair is a cause and its effect, and CLASS is cause or none.")
+@click.option("--cause", is_flag=True, help="Label causes and their effects, for which CLASS is cause or none.")
 @click.option("--undo", is_flag=True, help="Take back your last label of the pair FIRST THEN.")
 @click.option("--file", metavar="FILE", help="Import labels: JSONL, CSV or xlsx with first, then and class.")
 @click.option("--encoding", metavar="NAME", help="That file's text encoding, such as cp932 or euc-jp.")
@@ -52,7 +52,7 @@ def label(
         _import(file, kind, encoding, store)
     elif undo:
         _undo(words, kind, store)
-    elif words or cause:
+    elif words:
         _record(words, kind, store, format_)
     else:
         from saijiki.cli.questions import ask
@@ -60,13 +60,14 @@ def label(
         if not sys.stdin.isatty():
             raise click.UsageError("asking needs a terminal: give FIRST THEN CLASS, or --file")
         with store.open() as almanac:
-            if ask(almanac):
+            if ask(almanac, kind):
                 _rescore(almanac)
 
 
 def _record(words: tuple[str, ...], kind: str, store: StoreOptions, format_: str) -> None:
     if len(words) != 3:
-        raise click.UsageError("give FIRST THEN CLASS, such as: 汗をかく シャワーを浴びる summer")
+        example = "猛暑 品薄 cause" if kind == "cause" else "汗をかく シャワーを浴びる summer"
+        raise click.UsageError(f"give FIRST THEN CLASS, such as: {example}")
     try:
         class_ = parse_class(words[2], LABEL_CLASSES[kind])
     except SaijikiError as error:

@@ -104,10 +104,11 @@ def test_a_table_without_a_header_is_refused(run, fresh):
     assert "first, then, class" in run("label", "--file", "-", *fresh, input=joined(",", ROWS[1:]), status=1).stderr
 
 
-def test_the_keyboard_loop(run, start, own_diary):
+@pytest.mark.parametrize(("options", "key", "class_"), [([], "４", "winter"), (["--cause"], "4y", "cause")])
+def test_the_keyboard_loop(run, start, own_diary, options, key, class_):
     keyboard, terminal = pty.openpty()
     before = termios.tcgetattr(terminal)
-    process = start("label", *own_diary, stdin=terminal, stdout=terminal)
+    process = start("label", *options, *own_diary, stdin=terminal, stdout=terminal)
 
     def press(keys):
         """The pair that is asked about next."""
@@ -123,7 +124,7 @@ def test_the_keyboard_loop(run, start, own_diary):
     first = press("")
     second = press("1")
     assert press("u") == first
-    assert press("４") == second
+    assert press(key) == second
     third = press("s")
     press("0\x1b[1;5A")
     os.write(keyboard, b"q")
@@ -131,4 +132,4 @@ def test_the_keyboard_loop(run, start, own_diary):
     assert termios.tcgetattr(terminal) == before
     os.close(keyboard)
     os.close(terminal)
-    assert exported(run, own_diary) == [[*first, "winter"], [*third, "none"]]
+    assert exported(run, own_diary) == [[*first, class_], [*third, "none"]]
