@@ -12,7 +12,7 @@ from saijiki.models.chains.listing import event_keys
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import format_month
 from saijiki.results import Cause, Example, Page
-from saijiki.search import matcher
+from saijiki.search import Index
 from saijiki.streams.store import published
 from saijiki.streams.store.store import Store
 
@@ -121,13 +121,10 @@ def _about(entries: list[Entry], noun: str, ends: tuple[int, ...]) -> list[Entry
     """The entries with a term that holds the noun, reads like it, or is another spelling of it."""
     from saijiki.models.causes.terms import typed_key
 
-    same, matches = typed_key(noun), matcher(noun)
-
-    def is_about(entry: Entry) -> bool:
-        keys, texts = event_keys(entry["id"]), (entry["cause"], entry["effect"])
-        return any(keys[end] == same or matches(keys[end], texts[end]) for end in ends)
-
-    return list(filter(is_about, entries))
+    keys = [event_keys(entry["id"])[end] for entry in entries for end in ends]
+    terms = Index(keys, [entry[("cause", "effect")[end]] for entry in entries for end in ends])
+    found = {term // len(ends) for term in (*terms.find(noun), *terms.having(typed_key(noun)))}
+    return [entries[entry] for entry in sorted(found)]
 
 
 def _why_none(judge: Judge) -> str:

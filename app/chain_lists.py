@@ -5,31 +5,45 @@ from typing import Any
 
 from saijiki.agents import labels, learn
 from saijiki.models.calendar import Calendar
-from saijiki.models.chains.listing import KEPT, LISTED, Entry, differences, event_keys, is_listed, listed
+from saijiki.models.chains.listing import KEPT, LISTED, Entry, differences, listed
 from saijiki.models.errors import SaijikiError
+from saijiki.models.online import Model
 from saijiki.models.seasons import CLASSES, format_month
-from saijiki.search import matcher
+from saijiki.ranked import Ranked
 from saijiki.streams.store import published
 from saijiki.streams.store.store import Store
 
 LISTS_KEPT = 12
-EMPTY: dict[str, Any] = {"entries": [], "maxima": None, "events": [], "candidates": 0}
+EMPTY = Ranked({"entries": [], "maxima": None, "events": [], "candidates": 0})
 
 
 class ChainLists:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._today: tuple[int, dict[str, Any]] = (0, EMPTY)
-        self._ranked: dict[tuple[Any, ...], dict[str, Any]] = {}
+        self._today = 0, EMPTY
+        self._model: tuple[int, Model] | None = None
+        self._ranked: dict[tuple[Any, ...], Ranked] = {}
+        self._loading = threading.Lock()
         self._ranking = threading.Lock()  # One at a time: each ranking holds the whole store in memory.
 
-    def today(self) -> dict[str, Any]:
+    def today(self) -> Ranked:
         version = self._store.counters()["published"]
-        if version != self._today[0]:
-            self._today = version, published.read(self._store, "chain") or EMPTY
-        return self._today[1]
+        with self._loading:
+            if version != self._today[0]:
+                document = published.read(self._store, "chain")
+                self._today = version, Ranked(document) if document else EMPTY
+            return self._today[1]
 
-    def document(self, as_of: int | None, floor: float = KEPT) -> dict[str, Any]:
+    def model(self) -> Model:
+        """Today's model. Threads share it, so it must learn nothing."""
+        from saijiki.agents.chains import Chains
+
+        version, kept = self._store.counters()["published"], self._model
+        if kept is None or kept[0] != version:
+            kept = self._model = version, learn.current_model(self._store, Chains())
+        return kept[1]
+
+    def document(self, as_of: int | None, floor: float = KEPT) -> Ranked:
         """The list as of a month, under today's model, down to the probability `floor`."""
         calendar, counters = Calendar(self._store.totals("posts"), as_of), self._store.counters()
         if not calendar.total:
@@ -53,28 +67,26 @@ class ChainLists:
             raise SaijikiError(f"a season is one of {', '.join(CLASSES[:-1])}, not {season!r}")
         probability = LISTED if probability is None else probability
         document = self.document(as_of, probability)
-        entries = [e for e in document["entries"] if is_listed(e, probability) and season in (None, e["class"])]
+        shortlist = document.down_to(probability)
+        entries = shortlist.of_class(season)
         note = self.note(as_of) or (None if entries else _why_none(document, season, probability))
         if query and query.strip():
-            matches = matcher(query)
-            entries = [e for e in entries if any(map(matches, event_keys(e["id"]), (e["first"], e["then"])))]
+            entries = [entry for entry in shortlist.matching(query) if season in (None, entry["class"])]
         return entries, note
 
     def neighbours(self, event: str, as_of: int | None) -> tuple[list[Entry], list[Entry]]:
         from saijiki.agents.chains import event_key
 
-        key, entries = event_key(event), listed(self.document(as_of)["entries"])
-        before, after = ([e for id_, e in entries.items() if event_keys(id_)[side] == key] for side in (1, 0))
-        return before, after
+        key = event_key(event)
+        return self.document(as_of).listed.around(key)
 
     def rising(self, as_of: int | None) -> list[Entry]:
-        entries = listed(self.document(as_of)["entries"]).values()
-        return sorted((entry for entry in entries if entry["rise"] > 0), key=lambda entry: -entry["rise"])
+        return self.document(as_of).listed.rising
 
     def drift(self, start: int, end: int) -> list[Entry]:
         if start > end:
             raise SaijikiError(f"--from {format_month(start)} is after --to {format_month(end)}")
-        changes, _ = differences(listed(self.document(start)["entries"]), self.document(end)["entries"])
+        changes, _ = differences(listed(self.document(start).entries), self.document(end).entries)
         order = ("appeared", "changed", "faded")
         return [c | {"month": format_month(end)} for c in sorted(changes, key=lambda c: order.index(c["change"]))]
 
@@ -89,16 +101,16 @@ class ChainLists:
             )
         return None
 
-    def _rank(self, as_of: int, floor: float) -> dict[str, Any]:
-        from saijiki.agents.chains import Chains, ChainStudy
+    def _rank(self, as_of: int, floor: float) -> Ranked:
+        from saijiki.agents.chains import ChainStudy
 
-        model, classes = learn.current_model(self._store, Chains()), labels.classes(labels.read(self._store), "chain")
-        return ChainStudy(self._store, as_of=as_of).rank(model, classes, floor) | {"events": []}
+        classes = labels.classes(labels.read(self._store), "chain")
+        return Ranked(ChainStudy(self._store, as_of=as_of).rank(self.model(), classes, floor) | {"events": []})
 
 
-def _why_none(document: dict[str, Any], season: str | None, probability: float) -> str:
+def _why_none(document: Ranked, season: str | None, probability: float) -> str:
     return (
         f"No {season + ' ' if season else ''}chain reaches the probability {probability:g} among "
-        f"{document['candidates']:,} linked pairs. More posts help, above all from more authors and years; "
+        f"{document.candidates:,} linked pairs. More posts help, above all from more authors and years; "
         "a lower --min-probability shows the less certain."
     )

@@ -14,7 +14,6 @@ from saijiki.models.counts import Counts
 from saijiki.models.seasons import SEASONS, format_month
 from saijiki.models.tally import shard_of
 from saijiki.results import EventCounts, Page
-from saijiki.search import matcher
 from saijiki.streams.store.shards import load
 from saijiki.streams.store.store import Store
 
@@ -32,10 +31,10 @@ def one_event(store: Store, text: str, as_of: int | None) -> EventCounts:
 
 
 def event_page(store: Store, lists: ChainLists, query: str | None, limit: int | None, offset: int) -> Page[EventCounts]:
-    calendar, common = Calendar(store.totals("posts")), lists.today()["events"]
+    calendar, today = Calendar(store.totals("posts")), lists.today()
+    common = today.events
     if query and query.strip():
-        matches = matcher(query)
-        common = [entry for entry in common if matches(*entry)]
+        common = [common[event] for event in today.event_index.closest_first(query)]
     elif limit is None or offset + limit > len(common):
         counts = Counts(load(store, EVENTS, text=True))
         order = np.argsort(-counts.posts[:-1], kind="stable")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from saijiki.agents import labels, learn
+from saijiki.agents import labels
 from saijiki.agents.chains import SHIPPED, Chains, ChainStudy
 from saijiki.chain_lists import ChainLists
 from saijiki.examples import examples_of
@@ -30,15 +30,16 @@ def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int |
     pairs, evidence = study.pairs, study.evidence
     if not len(pairs):
         raise SaijikiError(f"the store has no count of {first} or of {then}: `saijiki event` shows which")
-    model, users = learn.current_model(store, Chains()), labels.classes(labels.read(store), "chain")
+    model, users = lists.model(), labels.classes(labels.read(store), "chain")
     belongs, allowed = study.classifier.belongs(model, pairs)
     [classes] = probabilities(study.classifier.is_chain(model, pairs), belongs, allowed)
-    entry = next(iter(rank(study.classifier, model, pairs, SHIPPED.labels, users, 0, 1)), None)
+    shipped, own = ({id_: known[id_]} if id_ in known else {} for known in (SHIPPED.labels, users))
+    entry = next(iter(rank(study.classifier, model, pairs, shipped, own, 0, 1)), None)
     label = users.get(id_) or SHIPPED.labels.get(id_)
     origin = label and ("user" if id_ in users else "shipped")
     listed = bool(entry and is_listed(entry))
     class_ = entry["class"] if entry and entry["probability"] >= LISTED else users.get(id_, "none")
-    largest = lists.document(as_of)["maxima"] or paper.maxima(pairs)
+    largest = lists.document(as_of).maxima or paper.maxima(pairs)
     first, then = evidence.texts(np.append(pairs.first, pairs.then))
     return Pair(
         first=first,

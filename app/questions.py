@@ -1,19 +1,16 @@
 """Which pairs to ask a user about."""
 
-from itertools import zip_longest
-
-import numpy as np
+from itertools import islice
 
 from saijiki.agents import labels
 from saijiki.causes import CauseLists
 from saijiki.chain_lists import ChainLists
 from saijiki.examples import examples_of
 from saijiki.models.causes import listing
-from saijiki.models.chains.listing import KEPT, LISTED, Entry
+from saijiki.models.chains.listing import KEPT
 from saijiki.models.chains.ranking import split_ids
 from saijiki.models.chains.tables import PAIRS
 from saijiki.models.hashing import combine
-from saijiki.models.seasons import CLASSES
 from saijiki.results import Question
 from saijiki.streams.store.shards import load
 from saijiki.streams.store.store import Store
@@ -21,8 +18,8 @@ from saijiki.streams.store.store import Store
 
 def questions(store: Store, lists: ChainLists, limit: int) -> list[Question]:
     labelled = labels.classes(labels.read(store), "chain")
-    chosen = choose(
-        [e for e in lists.document(None)["entries"] if not e["labelled"] and e["id"] not in labelled], limit
+    chosen = list(
+        islice((asked for asked in lists.document(None).worth_asking if asked[0]["id"] not in labelled), limit)
     )
     keys = combine(*split_ids([entry["id"] for entry, _ in chosen]))
     pairs = load(store, PAIRS, keys, text=True)
@@ -45,17 +42,3 @@ def cause_questions(causes: CauseLists, limit: int) -> list[Question]:
         Question(pair.cause, pair.effect, "cause", pair.score, chosen[pair.id], pair.examples)
         for pair in causes.by_ids(list(chosen)[:limit], judge)
     ]
-
-
-def choose(entries: list[Entry], limit: int) -> list[tuple[Entry, str]]:
-    """Each class in turn: its most confident pair (the paper's relevance feedback), then its most uncertain."""
-    queues = []
-    for class_ in CLASSES:
-        mine = [entry for entry in entries if entry["class"] == class_]
-        doubt = np.argsort([abs(entry["probability"] - LISTED) for entry in mine], kind="stable")
-        queues += [[(entry, "confident") for entry in mine[:limit]], [(mine[i], "uncertain") for i in doubt[:limit]]]
-    chosen: dict[str, tuple[Entry, str]] = {}
-    for turn in zip_longest(*queues):
-        for entry, why in filter(None, turn):
-            chosen.setdefault(entry["id"], (entry, why))
-    return list(chosen.values())[:limit]

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from saijiki.models.errors import SaijikiError
 
@@ -13,17 +13,42 @@ _KANA = re.compile("[ぁ-ゖァ-ヶー]+")
 _LIKE_AN_EVENT = re.compile(".{2,}[ぁ-ん]")
 
 
-def matcher(query: str) -> Callable[[int, str], bool]:
-    """A test of an event's key and text: it holds the query, reads like it, or is the same event."""
-    typed = _folded(query.strip())
-    sound = _reading(typed) if _KANA.fullmatch(typed) else None
-    same = None
-    if _LIKE_AN_EVENT.fullmatch(typed):
-        from saijiki.agents.chains import event_key
+class Index:
+    """Keys with their texts. Results are positions in them, in order."""
 
-        with suppress(SaijikiError):
-            same = event_key(query)
-    return lambda key, text: key == same or typed in _folded(text) or (sound is not None and sound in _reading(text))
+    def __init__(self, keys: Sequence[int], texts: Sequence[str]) -> None:
+        self._keys, self._texts = keys, texts
+
+    def find(self, query: str) -> list[int]:
+        """Those that hold the query, read like it, or are the same event."""
+        found = {place for wanted, texts in self._forms(query) for place, text in enumerate(texts) if wanted in text}
+        if _LIKE_AN_EVENT.fullmatch(_folded(query.strip())):
+            from saijiki.agents.chains import event_key
+
+            with suppress(SaijikiError):
+                found.update(self.having(event_key(query)))
+        return sorted(found)
+
+    def closest_first(self, query: str) -> list[int]:
+        """As `find`, but those that begin with the query lead: for ゆき, 雪が降る before 先行きが見えない."""
+        forms = self._forms(query)
+        return sorted(self.find(query), key=lambda at: not any(texts[at].startswith(wanted) for wanted, texts in forms))
+
+    def having(self, key: int) -> list[int]:
+        return [place for place, held in enumerate(self._keys) if held == key]
+
+    def _forms(self, query: str) -> list[tuple[str, list[str]]]:
+        """The query beside the texts: as written and, for a query in kana, as read."""
+        typed = _folded(query.strip())
+        return [(typed, self._written), *([(_reading(typed), self._read)] if _KANA.fullmatch(typed) else [])]
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return list(map(_folded, self._texts))
+
+    @cached_property
+    def _read(self) -> list[str]:
+        return list(map(_reading, self._texts))
 
 
 @lru_cache(1 << 17)

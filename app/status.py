@@ -3,7 +3,6 @@
 from saijiki.agents import labels, learn
 from saijiki.chain_lists import ChainLists
 from saijiki.models.calendar import Calendar
-from saijiki.models.chains.listing import listed
 from saijiki.models.seasons import format_month
 from saijiki.results import Status
 from saijiki.streams.kafka import lag
@@ -28,7 +27,7 @@ def status_of(store: Store, lists: ChainLists) -> Status:
         examples=store.settings.examples,
         half_life=store.half_life(),
         format=store.settings.format,
-        chains=len(listed(lists.today()["entries"])),
+        chains=len(lists.today().listed.entries),
         labels=sum(len(labels.standing(log, kind)) for kind in {entry["kind"] for entry in log}),
         posts_since_refresh=counters["posts"] - max(learn.state(store)["posts"], 0),
         months=months,

@@ -59,7 +59,7 @@ def neighbours(
 
 @router.get("/events", response_model=Listing[EventCounts])
 def events(almanac: Opened, paging: Paged, q: Search = None) -> Response:
-    """Events, commonest first."""
+    """Events, commonest first. Those that begin with `q` come before those that only hold it."""
     return paging.reply(almanac.events(q, limit=paging.limit, offset=paging.offset), EventCounts)
 
 
@@ -125,9 +125,10 @@ def changes(almanac: Opened, paging: Paged) -> Response:
 
 
 @router.get("/questions", response_model=Listing[Question])
-def questions(almanac: Opened, paging: Paged) -> Response:
+def questions(almanac: Opened, paging: Paged, kind: Kind = "chain") -> Response:
     """Unlabelled pairs whose labels would help most. The list changes with each label, so ask again for more."""
-    return paging.reply(paging.cut(almanac.questions(min(paging.offset + paging.limit, LARGEST_PAGE))), Question)
+    found = almanac.questions(min(paging.offset + paging.limit, LARGEST_PAGE), kind=kind)
+    return paging.reply(paging.cut(found), Question)
 
 
 @router.get("/labels", response_model=Listing[Label])

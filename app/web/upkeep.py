@@ -47,3 +47,5 @@ class Upkeep:
                 self._almanac.pair(chain.first, chain.then)
         self._almanac.chains("あめ", limit=1)
         self._almanac.events("あめ", limit=1)
+        self._almanac.causes("あめ", limit=1)
+        self._almanac.questions(1)
