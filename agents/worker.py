@@ -49,7 +49,7 @@ class _Worker:
 
     async def run(self, group: str) -> None:
         app = self._app = BatchApp(self._topics.cluster, group, self._starts, BATCH_BYTES)
-        app.on_partitions_assigned.connect(self._on_assigned, weak=False)
+        app.on_partitions_assigned.connect(self._on_assigned, weak=False)  # type: ignore[arg-type]
         self._add_agent(POSTS, self._steps.count_posts)
         self._add_agent(LABELS, self._steps.record_labels)
         # A step blocks the loop, so a signal is seen only once the batch is committed.

@@ -85,8 +85,7 @@ class Pipeline:
             messages = sum(map(len, topics.extents(topic)))
 
         def counted() -> bool:
-            for worker in self.workers:
-                worker.check()
+            self._check_workers()
             offsets = self.store.offsets()
             return sum(offsets.get(topic.place(number), 0) for number in range(topic.partitions)) == messages
 
@@ -109,13 +108,18 @@ class Pipeline:
             ours, replayed = ([(c.first, c.then, c.class_) for c in a.chains().items] for a in (almanac, self._replay))
         assert sorted(ours) == sorted(replayed), "the chains differ from those of a replay"
 
+    def _check_workers(self) -> None:
+        for worker in self.workers:
+            worker.check()
+
     def _held_up(self) -> list[Worker]:
+        self._check_workers()
         clients = self.redis.client.client_list()
         waiting = {client["addr"] for client in clients if "b" in client["flags"] and client["cmd"] == "evalsha"}
         return [
             worker
             for worker in self.workers
-            if worker.check() or any("{}:{}".format(*c.laddr) in waiting for c in worker.process.net_connections())
+            if any("{}:{}".format(*c.laddr) in waiting for c in worker.process.net_connections())
         ]
 
 

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 
 import psutil
 import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from saijiki.streams.kafka.clients import KafkaFailure
 from saijiki.streams.kafka.cluster import Cluster
@@ -53,7 +55,7 @@ class Service:
                 self._command, cwd=self._log.parent, env=self._environment, stdout=log, stderr=subprocess.STDOUT
             )
         try:
-            wait_for(lambda: self.check() or self._ready(), f"{self._log.stem} to start", seconds=600)
+            self.wait_for(self._ready, f"{self._log.stem} to start", seconds=600)
         except BaseException:
             self.close()
             raise
@@ -72,6 +74,15 @@ class Service:
     def check(self) -> None:
         if self.process.poll() is not None:
             raise RuntimeError(f"{self._log.stem} has exited:\n{self.log()[-3000:]}")
+
+    def wait_for(self, condition: Callable[[], T | None], what: str, seconds: float = PATIENCE_SECONDS) -> T:
+        """Fails at once if the process exits meanwhile."""
+
+        def checked() -> T | None:
+            self.check()
+            return condition()
+
+        return wait_for(checked, what, seconds=seconds)
 
     def log(self) -> str:
         return self._log.read_text(errors="replace")
@@ -102,7 +113,7 @@ class RedisServer(Service):
     def __init__(self, folder: Path) -> None:
         self.folder, port = folder, free_port()
         self.url = f"redis://127.0.0.1:{port}"
-        self.client: Any = redis.Redis(host="127.0.0.1", port=port, retry=None)
+        self.client: Any = redis.Redis(host="127.0.0.1", port=port, retry=Retry(NoBackoff(), 0))
         settings = ["--save", "", "--appendonly", "yes", "--auto-aof-rewrite-percentage", "0"]
         super().__init__(["redis-server", "--bind", "127.0.0.1", "--port", port, *settings], folder / "redis.log")
 
@@ -121,7 +132,7 @@ class Worker(Service):
         super().__init__([*SAIJIKI, "worker", *options], log, environment)
 
     def wait_to_log(self, text: str, times: int = 1) -> None:
-        wait_for(lambda: self.log().count(text) >= times or self.check(), f"a worker to log {text!r}")
+        self.wait_for(lambda: self.log().count(text) >= times, f"a worker to log {text!r}")
 
     def wait_to_join(self) -> None:
         self.wait_to_log("Counting partitions")

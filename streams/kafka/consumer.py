@@ -8,11 +8,12 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 import faust
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import KafkaError
+from faust.app import base
 from faust.transport.drivers import aiokafka as driver
 from faust.types.tuples import TP, ConsumerMessage
 from mode.threads import WorkerThread
@@ -39,7 +40,7 @@ class BatchApp(faust.App):
 
     logger = _FAUST_LOG
 
-    class BootStrategy(faust.App.BootStrategy):
+    class BootStrategy(base.BootStrategy):
         enable_kafka_producer = False
 
     def __init__(self, cluster: Cluster, group: str, starts: Starts, batch_bytes: int) -> None:
@@ -55,7 +56,7 @@ class BatchApp(faust.App):
         self.cluster, self.starts, self.batch_bytes = cluster, starts, batch_bytes
         self.idle = asyncio.Event()
         self._ending: asyncio.Future[BaseException | None] = self.loop.create_future()
-        self.transport.Consumer = _Consumer
+        self.transport.Consumer = _Consumer  # type: ignore[misc]
 
     def batches(self, kind: str) -> Any:
         return self.topic(self.cluster.topic(kind), schema=_Unserialized(), acks=False)
@@ -86,7 +87,8 @@ class BatchApp(faust.App):
         serving = asyncio.create_task(self._serve())
         serving.add_done_callback(lambda task: self.end(task.exception()))
         error = await self._ending
-        await asyncio.wait([asyncio.create_task(self.consumer.leave())], timeout=LEAVE_SECONDS)
+        leaving = asyncio.create_task(cast(_Consumer, self.consumer).leave())
+        await asyncio.wait([leaving], timeout=LEAVE_SECONDS)
         if error:
             raise error
 

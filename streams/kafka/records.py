@@ -16,7 +16,7 @@ def skip_headers() -> None:
     memory_records.DefaultRecordBatch = _Batch
 
 
-class _Batch(default_records._DefaultRecordBatchPy):  # type: ignore[misc]
+class _Batch(default_records._DefaultRecordBatchPy):
     _pos: int
 
     def _read_msg(self, *_: Any) -> Any:

@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 
 import pytest
-from rig import Worker, wait_for
+from rig import Worker
 
 import saijiki
 from saijiki.streams.kafka import lag
@@ -33,7 +33,7 @@ class Site:
         return worker
 
     def wait_for(self, condition, what):
-        return wait_for(lambda: self.workers[-1].check() or condition(), what)
+        return self.workers[-1].wait_for(condition, what)
 
     def drain(self):
         def drained():

@@ -1,9 +1,13 @@
 """After each fault, every count equals that of a plain replay. tools/faults.py is the long version."""
 
+import signal
 from contextlib import ExitStack
 
 import pytest
 from faults import FAULTS, Pipeline, publish_twice
+from kafka_clients import post
+
+from saijiki.streams.post import parse_post
 
 SEED = 1
 
@@ -26,3 +30,12 @@ def test_every_count_equals_a_replay_after(fault, pipeline, sample_posts):
 
 def test_the_learner_still_works_and_the_chains_equal_a_replay(pipeline):
     pipeline.verify_chains()
+
+
+def test_sigterm_finishes_the_batch(pipeline):
+    assert pipeline.stop_worker(pipeline.workers[0], signal.SIGTERM) == 0
+    before = pipeline.store.counters()["posts"]
+    with pipeline.mid_batch([parse_post(post("last"))]) as only_worker:
+        only_worker.process.terminate()
+    assert only_worker.process.wait(60) == 0
+    assert pipeline.store.counters()["posts"] == before + 1

@@ -20,7 +20,7 @@ from kafka.admin import (
     UserScramCredentialUpsertion,
 )
 from kafka_clients import admin, post
-from rig import SAIJIKI, Service, Worker, free_port, wait_for
+from rig import SAIJIKI, Service, Worker, free_port
 
 from saijiki.streams.kafka import clients
 from saijiki.streams.kafka.clients import KafkaFailure
@@ -98,7 +98,7 @@ def rediss(pem, redis_url, tmp_path_factory):  # redis_url skips the tests where
 
     log = tmp_path_factory.mktemp("rediss") / "redis.log"
     with closing(Service([*command, "--requirepass", PASSWORD, "--save", ""], log)) as server:
-        wait_for(lambda: server.check() or answers(), "Redis")
+        server.wait_for(answers, "Redis")
         yield url
 
 
@@ -125,7 +125,7 @@ def test_posts_flow_and_no_secret_shows(listener, options, hosts, pem, rediss, p
         published = saijiki("publish", "-", *options, environment=environment, lines=post(1))
         worker.wait_to_log("This worker is the learner")
         with closing(Store(rediss, prefix)) as store:
-            wait_for(lambda: worker.check() or store.counters()["posts"], "the post")
+            worker.wait_for(lambda: store.counters()["posts"], "the post")
             kept = b"".join(store.redis.hvals(store.key("notes:partitions"))).decode()
         status = saijiki("status", *options, environment=environment)
         commands = [process.cmdline() for process in (worker.process, *worker.process.children())]
