@@ -46,12 +46,13 @@ class CauseStudy:
         return dict(zip(pairs.ids(), self.classifier.freeze(pairs), strict=True)) if len(pairs) else {}
 
     def rank(self, model: Model, labels: Mapping[str, str], floor: float | None = None) -> dict[str, Any]:
-        """The list to publish or, given a `floor`, every pair from that probability."""
+        """The list to publish, "whole" if it fits its share of memory; or, given a `floor`, every pair from there."""
         if not len(self.pairs):
-            return {"entries": []}
+            return {"entries": [], "whole": True}
         floor, limit = (LISTED, self._limit) if floor is None else (floor, len(self.pairs))
         probability = self.classifier.probabilities(model, self.pairs)
-        return {"entries": rank_online(self.pairs, probability, SHIPPED.labels, labels, floor, limit)}
+        entries = rank_online(self.pairs, probability, SHIPPED.labels, labels, floor, limit)
+        return {"entries": entries, "whole": len(entries) < limit}
 
     def rank_as_the_paper(self, judge: Judge, labels: Mapping[str, str]) -> list[Entry]:
         return rank_as_the_paper(self.evidence.cooccurring(), judge, {**SHIPPED.labels, **labels})

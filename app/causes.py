@@ -1,6 +1,7 @@
 """Ranked lists of causes: today's as the learner published it, and any other on demand."""
 
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
@@ -25,6 +26,7 @@ _COPIED = [field.name for field in fields(Cause) if field.name not in ("months",
 class CauseLists:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._today: tuple[int, dict[str, Any] | None] = (0, None)
         self._kept: dict[tuple[Any, ...], list[Entry]] = {}
         self._ranking = threading.Lock()  # One at a time: each ranking holds the causes' tables in memory.
 
@@ -62,21 +64,19 @@ class CauseLists:
         return self._in_detail([entries[id_] for id_ in ids if id_ in entries], None)
 
     def _entries(self, judge: Judge, calendar: Calendar) -> list[Entry]:
-        counters = self._store.counters()
-        is_today = calendar.total == counters["posts"] and counters["published"]
-        if is_today and judge.method == "online" and judge.probability >= LISTED:
-            name: tuple[Any, ...] = (counters["published"],)
-        else:
-            name = (judge, max(calendar.posts), calendar.total, counters["labels"], counters["published"])
+        counters, month = self._store.counters(), max(calendar.posts)
+        if calendar.total == counters["posts"] and judge.method == "online" and judge.probability >= LISTED:
+            if counters["published"] != self._today[0]:
+                self._today = counters["published"], published.read(self._store, "cause")
+            if (today := self._today[1]) and today["whole"]:
+                return [entry for entry in today["entries"] if entry["score"] >= judge.probability]
+        name = (judge, month, calendar.total, counters["labels"], counters["published"])
         if (entries := self._kept.get(name)) is None:
             with self._ranking:
                 if (entries := self._kept.get(name)) is None:
-                    entries = self._published() if len(name) == 1 else self._rank(judge, max(calendar.posts))
+                    entries = self._rank(judge, month)
                     self._kept = dict([*self._kept.items(), (name, entries)][-LISTS_KEPT:])
-        return [e for e in entries if e["score"] >= judge.probability] if judge.min_probability else entries
-
-    def _published(self) -> list[Entry]:
-        return (published.read(self._store, "cause") or {"entries": []})["entries"]
+        return entries
 
     def _rank(self, judge: Judge, as_of: int | None, ids: Sequence[str] | None = None) -> list[Entry]:
         from saijiki.agents.causes import Causes, CauseStudy
@@ -91,8 +91,8 @@ class CauseLists:
         import numpy as np
 
         from saijiki.examples import examples_of
+        from saijiki.models.causes.evidence import split_by_key
         from saijiki.models.causes.tables import COOCCURRENCES, LINKS
-        from saijiki.models.counts import Counts
         from saijiki.models.hashing import combine
         from saijiki.streams.store.shards import load
 
@@ -100,11 +100,15 @@ class CauseLists:
         linked = np.array([entry["linked"] for entry in entries], bool)
         causes = [_cause(entry) for entry in entries]
         for table, rows in ((LINKS, np.flatnonzero(linked)), (COOCCURRENCES, np.flatnonzero(~linked))):
-            counts = Counts(load(self._store, table, keys[rows], text=True).until(as_of))
-            for row, found in zip(rows.tolist(), counts.find(keys[rows]).tolist(), strict=True):
-                months = {format_month(month): posts for month, posts in counts.months(found).items()}
-                examples = [_without_repeats(example) for example in examples_of(counts.tally, keys[row])]
-                causes[row] = replace(causes[row], months=months, examples=examples)
+            tally = load(self._store, table, keys[rows], text=True).until(as_of)
+            for row, own in zip(rows.tolist(), split_by_key(tally, keys[rows]), strict=True):
+                months: Counter[str] = Counter()
+                for month, posts in sorted(
+                    zip(own.counted("month").tolist(), own.counted("posts").tolist(), strict=True)
+                ):
+                    months[format_month(month)] += posts
+                examples = [_without_repeats(example) for example in examples_of(own, keys[row])]
+                causes[row] = replace(causes[row], months=dict(months), examples=examples)
         return causes
 
 

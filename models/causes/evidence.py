@@ -1,6 +1,6 @@
 """Everything that a store's counts say about causes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +16,17 @@ from saijiki.models.hashing import combine
 from saijiki.models.tally import Tally
 
 BITS = 32
+
+
+def split_by_key(tally: Tally, keys: np.ndarray) -> Iterator[Tally]:
+    """The part of the tally that belongs to each key."""
+
+    def positions(column: np.ndarray) -> list[np.ndarray]:
+        order = np.argsort(column, kind="stable")
+        starts, ends = (np.searchsorted(column[order], keys, side) for side in ("left", "right"))
+        return [order[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+    return map(tally.select, positions(tally.rows["key"]), positions(tally.folded["key"]))
 
 
 def _posts_by_bit(counts: Counts, variants: np.ndarray) -> np.ndarray:
