@@ -10,6 +10,7 @@ from saijiki.agents import labels
 from saijiki.agents.drift import announce
 from saijiki.agents.subjects import Study, Subject, subjects
 from saijiki.models.calendar import Calendar
+from saijiki.models.chains.listing import opening
 from saijiki.models.feedback import Checkpoint, learn
 from saijiki.models.online import Model
 from saijiki.streams.store import published
@@ -167,4 +168,6 @@ class Learner:
     def _publish(self, documents: dict[str, Any], changes: list[dict[str, Any]], update: dict[str, Any]) -> None:
         last = state(self._store)
         new = last | update | {"changes": last["changes"] + len(changes)}
+        if "chain" in documents:
+            documents["chain:opening"] = opening(documents["chain"]["entries"])
         published.publish(self._store, self._lease.token, documents | {"state": new}, changes)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, fields
+from operator import itemgetter
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, TypeVar
@@ -129,6 +130,9 @@ class Almanac:
         min_probability: float | None = None,
     ) -> Page[Chain]:
         """Chains, best first. `query` is a word, its reading in kana, or an event in any spelling."""
+        plain = not query and as_of is None and min_probability is None
+        if plain and limit is not None and (opening := self._lists.opening(season, offset + limit)):
+            return Page(_all(Chain, opening[0][offset:]), opening[1], self._lists.note())
         entries, note = self._lists.search(query, season, _month(as_of), min_probability)
         return Page(_all(Chain, entries[offset:][:limit]), len(entries), note)
 
@@ -278,8 +282,9 @@ def _month(text: str | None) -> int | None:
 
 
 def _one(result: type[T], entry: dict[str, Any]) -> T:
-    return result(**{field.name: entry[field.name.rstrip("_")] for field in fields(result)})  # type: ignore[arg-type]
+    return _all(result, [entry])[0]
 
 
 def _all(result: type[T], entries: Iterable[dict[str, Any]]) -> list[T]:
-    return [_one(result, entry) for entry in entries]
+    values = itemgetter(*(field.name.rstrip("_") for field in fields(result)))  # type: ignore[arg-type]
+    return [result(*values(entry)) for entry in entries]

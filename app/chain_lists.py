@@ -5,7 +5,7 @@ from typing import Any
 
 from saijiki.agents import labels, learn
 from saijiki.models.calendar import Calendar
-from saijiki.models.chains.listing import KEPT, LISTED, Entry, differences, listed
+from saijiki.models.chains.listing import KEPT, LISTED, OPENING, Entry, differences, listed
 from saijiki.models.errors import SaijikiError
 from saijiki.models.online import Model
 from saijiki.models.seasons import CLASSES, format_month
@@ -73,6 +73,13 @@ class ChainLists:
         if query and query.strip():
             entries = [entry for entry in shortlist.matching(query) if season in (None, entry["class"])]
         return entries, note
+
+    def opening(self, season: str | None, length: int) -> tuple[list[Entry], int] | None:
+        """The start of today's list and its whole length, if they can be had without loading the list."""
+        if length > OPENING or self._today[0] or not (found := published.read(self._store, "chain:opening")):
+            return None
+        total = sum(count for class_, count in found["totals"].items() if season in (None, class_))
+        return ([e for e in found["entries"] if season in (None, e["class"])][:length], total) if total else None
 
     def neighbours(self, event: str, as_of: int | None) -> tuple[list[Entry], list[Entry]]:
         from saijiki.agents.chains import event_key

@@ -1,6 +1,6 @@
 """What the Python API returns. Months are written YYYY-MM."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -214,4 +214,9 @@ class Status:
 
 def as_json(result: Any) -> dict[str, Any]:
     """The JSON form of a result, in which `class_` is `class`."""
-    return asdict(result, dict_factory=lambda items: {name.rstrip("_"): value for name, value in items})
+    return {
+        name.rstrip("_"): list(map(as_json, value))
+        if type(value) is list and value and is_dataclass(value[0])
+        else value
+        for name, value in vars(result).items()
+    }

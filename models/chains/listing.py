@@ -1,5 +1,6 @@
 """Lists of chains, as plain JSON, and the differences between two of them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,6 +9,8 @@ Entry = dict[str, Any]
 LISTED, KEPT = 0.55, 0.25
 # The stream of changes lets a chain sink this far below LISTED before it calls it faded, so that none flaps.
 SLACK = 0.1
+# A list longer than LONG is published with its opening, the first OPENING chains of each class, which is quick to read.
+LONG, OPENING = 5000, 100
 
 
 def pair_id(first: int, then: int) -> str:
@@ -28,6 +31,18 @@ def is_listed(entry: Entry, probability: float = LISTED) -> bool:
 
 def listed(entries: Iterable[Entry]) -> dict[str, Entry]:
     return {entry["id"]: entry for entry in entries if is_listed(entry)}
+
+
+def opening(entries: list[Entry]) -> dict[str, Any] | None:
+    """The first listed chains of each class, in order, and how many each class has. None for a short list."""
+    if len(entries) <= LONG:
+        return None
+    first, totals = [], Counter[str]()
+    for entry in filter(is_listed, entries):
+        totals[entry["class"]] += 1
+        if totals[entry["class"]] <= OPENING:
+            first.append(entry)
+    return {"entries": first, "totals": totals}
 
 
 def differences(

@@ -54,6 +54,19 @@ def test_the_table_aligns_and_says_what_it_leaves_out(run, diary, chains):
     assert f"--limit {len(chains())}" in result.stderr
 
 
+def test_the_opening_of_a_long_list_is_that_of_the_whole(run, sample, fresh, monkeypatch):
+    monkeypatch.setattr("saijiki.models.chains.listing.LONG", 0)
+    for module in ("models.chains.listing", "chain_lists"):
+        monkeypatch.setattr(f"saijiki.{module}.OPENING", 3)
+    run("replay", sample, *fresh)
+    run("label", "窓を閉める", "冷房をつける", "winter", *fresh)
+    for season in ([], ["--season", "winter"]):
+        whole = run("chains", *season, *fresh, "--format", "json").rows
+        for limit in (3, 4):
+            assert run("chains", *season, "--limit", limit, *fresh, "--format", "json").rows == whole[:limit]
+            assert f"--limit {len(whole)} " in run("chains", *season, "--limit", limit - 2, *fresh).stderr
+
+
 def test_csv_has_the_same_chains(run, diary, chains):
     text = run("chains", *diary, "--format", "csv").stdout_bytes.decode("utf-8-sig")
     assert classes(csv.DictReader(io.StringIO(text))) == classes(chains())
