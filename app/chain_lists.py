@@ -13,7 +13,7 @@ from saijiki.ranked import Ranked
 from saijiki.streams.store import published
 from saijiki.streams.store.store import Store
 
-LISTS_KEPT = 12
+LISTS_KEPT = 8
 EMPTY = Ranked({"entries": [], "maxima": None, "events": [], "candidates": 0})
 
 
@@ -22,7 +22,7 @@ class ChainLists:
         self._store = store
         self._today = 0, EMPTY
         self._model: tuple[int, Model] | None = None
-        self._ranked: dict[tuple[Any, ...], Ranked] = {}
+        self._ranked: list[tuple[tuple[Any, ...], float, Ranked]] = []
         self._loading = threading.Lock()
         self._ranking = threading.Lock()  # One at a time: each ranking holds the whole store in memory.
 
@@ -43,21 +43,22 @@ class ChainLists:
             kept = self._model = version, learn.current_model(self._store, Chains())
         return kept[1]
 
-    def document(self, as_of: int | None, floor: float = KEPT) -> Ranked:
+    def document(self, as_of: int | None, floor: float = LISTED) -> Ranked:
         """The list as of a month, under today's model, down to the probability `floor`."""
         calendar, counters = Calendar(self._store.totals("posts"), as_of), self._store.counters()
         if not calendar.total:
             return EMPTY
         if floor >= KEPT and calendar.total == counters["posts"] and counters["published"]:
             return self.today()
-        floor = min(floor, KEPT)
-        name = (max(calendar.posts), calendar.total, counters["labels"], self._store.half_life(), floor)
-        if found := self._ranked.get(name):
+        floor = LISTED if floor >= LISTED else min(floor, KEPT)
+        name = (max(calendar.posts), calendar.total, counters["labels"], self._store.half_life())
+        if found := self._kept(name, floor):
             return found
         with self._ranking:
-            ranked = self._ranked.get(name) or self._rank(max(calendar.posts), floor)
-            self._ranked = dict([*self._ranked.items(), (name, ranked)][-LISTS_KEPT:])
-            return ranked
+            if not (found := self._kept(name, floor)):
+                found = self._rank(max(calendar.posts), floor)
+                self._ranked = [*self._ranked, (name, floor, found)][-LISTS_KEPT:]
+            return found
 
     def search(
         self, query: str | None, season: str | None, as_of: int | None, probability: float | None
@@ -93,7 +94,7 @@ class ChainLists:
     def drift(self, start: int, end: int) -> list[Entry]:
         if start > end:
             raise SaijikiError(f"--from {format_month(start)} is after --to {format_month(end)}")
-        changes, _ = differences(listed(self.document(start).entries), self.document(end).entries)
+        changes, _ = differences(listed(self.document(start).entries), self.document(end, KEPT).entries)
         order = ("appeared", "changed", "faded")
         return [c | {"month": format_month(end)} for c in sorted(changes, key=lambda c: order.index(c["change"]))]
 
@@ -107,6 +108,9 @@ class ChainLists:
                 "Seasonal chains are listed once it covers all four."
             )
         return None
+
+    def _kept(self, name: tuple[Any, ...], floor: float) -> Ranked | None:
+        return next((ranked for held, reaches, ranked in self._ranked if held == name and reaches <= floor), None)
 
     def _rank(self, as_of: int, floor: float) -> Ranked:
         from saijiki.agents.chains import ChainStudy

@@ -1,7 +1,7 @@
 """Events with their counts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from saijiki.models.chains.evidence import commonest_spellings
 from saijiki.models.chains.tables import EVENTS
 from saijiki.models.counts import Counts
 from saijiki.models.seasons import SEASONS, format_month
-from saijiki.models.tally import shard_of
+from saijiki.models.tally import first_of_each, shard_of
 from saijiki.results import EventCounts, Page
 from saijiki.streams.store.shards import load
 from saijiki.streams.store.store import Store
@@ -46,33 +46,42 @@ def event_page(store: Store, lists: ChainLists, query: str | None, limit: int | 
 
 
 def _described(counts: Counts, events: Sequence[int], calendar: Calendar) -> Iterator[EventCounts]:
-    tally, order = counts.tally, np.argsort(counts.index)
-    edges = np.searchsorted(counts.index[order], np.arange(counts.size)).tolist()
-    variant = tally.counted("variant")
-    months, variants, weights = (column[order].tolist() for column in (counts.month, variant, counts.weight))
-    texts = [text.decode() for text in tally.texts(np.arange(len(tally.rows)))]
-    named = zip(counts.row_index.tolist(), tally.rows["variant"].tolist(), texts, strict=True)
-    spelt = {(event, spelling): text for event, spelling, text in named if text}
-    commonest = commonest_spellings(counts)
-    for event in events:
-        by_month: Counter[int] = Counter()
-        spellings: Counter[str] = Counter()
-        for row in range(edges[event], edges[event + 1]):
-            by_month[months[row]] += weights[row]
-            spellings[spelt.get((event, variants[row]), "")] += weights[row]
+    rows, names = counts.tally.rows, {month: format_month(month) for month in np.unique(counts.month).tolist()}
+    months, variants = _sums(counts, counts.month), _sums(counts, counts.tally.counted("variant"))
+    named = np.flatnonzero(rows["length"])
+    named = named[first_of_each(counts.row_index[named] << 32 | rows["variant"][named])]
+    spellings = zip(counts.row_index[named].tolist(), rows["variant"][named].tolist(), strict=True)
+    spelt = dict(zip(spellings, map(bytes.decode, counts.tally.texts(named)), strict=True))
+    commonest = counts.tally.texts(commonest_spellings(counts)[list(events)])
+    for event, text in zip(events, commonest, strict=True):
+        by_month, written = months(event), Counter[str]()
+        for variant, posts in variants(event).items():
+            written[spelt.get((event, variant), "")] += posts
         error, seasons = int(counts.errors[event].sum()), counts.seasons[event]
         yield EventCounts(
-            event=texts[commonest[event]],
+            event=text.decode(),
             posts=int(counts.posts[event]) + error,
             error=error,
-            months={format_month(month): by_month[month] for month in sorted(by_month)},
+            months={names[month]: posts for month, posts in by_month.items()},
             seasons=dict(zip(SEASONS, seasons.tolist(), strict=True)),
-            rates={format_month(m): round(1000 * by_month[m] / calendar.posts.get(m, 1), 3) for m in sorted(by_month)},
+            rates={names[m]: round(1000 * posts / calendar.posts.get(m, 1), 3) for m, posts in by_month.items()},
             season_rates=dict(
                 zip(SEASONS, (1000 * seasons / np.maximum(calendar.seasons, 1)).round(3).tolist(), strict=True)
             ),
             sources=int(counts.sources[event]),
             years=int(counts.years[event]),
-            spellings={text: n for text, n in sorted(spellings.items(), key=lambda s: (-s[1], s[0])) if text and n},
+            spellings={form: n for form, n in sorted(written.items(), key=lambda s: (-s[1], s[0])) if form and n},
             lower_bounds=bool(counts.lower_bounds[event]),
         )
+
+
+def _sums(counts: Counts, values: np.ndarray) -> Callable[[int], dict[int, int]]:
+    """A look-up of an event's posts for each value, in the values' order."""
+    cells, cell = np.unique(counts.index << 32 | values, return_inverse=True)
+    posts, edges = np.bincount(cell, counts.weight).astype(int), np.searchsorted(cells >> 32, np.arange(counts.size))
+
+    def of(event: int) -> dict[int, int]:
+        mine = slice(edges[event], edges[event + 1])
+        return dict(zip((cells[mine] & 0xFFFFFFFF).tolist(), posts[mine].tolist(), strict=True))
+
+    return of

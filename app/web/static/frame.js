@@ -7,6 +7,8 @@ import { news, pulse } from "./live.js";
 import { OUTAGES } from "./parts/states.js";
 
 const SECTIONS = { "/chain": "/chains", "/event": "/chains", "/cause": "/causes" };
+// The first has its slider, and the others are always about the present.
+const WITHOUT_BANNER = ["/drift", "/label", "/health"];
 const byId = (id) => document.getElementById(id);
 
 export function setUpFrame() {
@@ -14,7 +16,7 @@ export function setUpFrame() {
   if (language === "en") for (const element of document.querySelectorAll("[data-en]")) element.textContent = element.dataset.en;
   const other = t("en", "ja");
   Object.assign(byId("language"), { textContent: t("English", "日本語"), lang: other, hreflang: other });
-  Object.assign(byId("q"), { placeholder: t("雪、さくら、冷房をつける", "Search: 雪, さくら"), ariaLabel: t("検索", "Search") });
+  Object.assign(byId("q"), { placeholder: t("検索：雪、さくら", "Search: 雪, さくら"), ariaLabel: t("検索", "Search") });
   byId("search").addEventListener("submit", (event) => {
     event.preventDefault();
     go(to("/search", { q: byId("q").value.trim() }));
@@ -36,7 +38,7 @@ export function showAddress() {
   }
   byId("language").href = here({ lang: t("en", "ja") });
   byId("q").value = location.pathname === "/search" ? (param("q") ?? "") : "";
-  byId("past").hidden = !asOf() || location.pathname === "/drift"; // That page has its slider.
+  byId("past").hidden = !asOf() || WITHOUT_BANNER.includes(location.pathname);
   if (!asOf()) return;
   byId("past").replaceChildren(
     t(`${monthName(asOf())}までの記事で見ています。`, `You are looking at the posts up to ${monthName(asOf())}. `),

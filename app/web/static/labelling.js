@@ -14,9 +14,11 @@ export class Sitting {
   error = null;
   loading = true;
   #turn = Promise.resolve();
+  #kind;
   #onChange;
 
-  constructor(onChange) {
+  constructor(kind, onChange) {
+    this.#kind = kind;
     this.#onChange = onChange;
   }
 
@@ -26,7 +28,7 @@ export class Sitting {
     const step = { question, class_ };
     this.done.push(step);
     this.#write(async () => {
-      if (class_) await addLabel({ first: question.first, then: question.then, class: class_ });
+      if (class_) await addLabel({ first: question.first, then: question.then, class: class_, kind: this.#kind });
       step.saved = Boolean(class_);
     }, () => this.#reopen(step));
     if (this.waiting.length < AHEAD / 2) this.fill();
@@ -36,7 +38,7 @@ export class Sitting {
     const step = this.done.at(-1);
     if (!step) return;
     this.#reopen(step);
-    this.#write(async () => step.saved && undoLabel(step.question), () => {
+    this.#write(async () => step.saved && undoLabel({ ...step.question, kind: this.#kind }), () => {
       this.waiting = this.waiting.filter((question) => question !== step.question);
       this.done.push(step);
     });
@@ -46,7 +48,8 @@ export class Sitting {
     this.loading = true;
     this.#inTurn(async () => {
       const skipped = this.done.filter((step) => !step.class_).length;
-      const { items } = await get("questions", { limit: Math.min(skipped + AHEAD, MOST_ASKED) }).finally(() => (this.loading = false));
+      const asked = { kind: this.#kind, limit: Math.min(skipped + AHEAD, MOST_ASKED) };
+      const { items } = await get("questions", asked).finally(() => (this.loading = false));
       const known = new Set([...this.waiting, ...this.done.map((step) => step.question)].map(nameOf));
       this.waiting.push(...items.filter((question) => !known.has(nameOf(question))));
     });

@@ -7,6 +7,7 @@ import { failure, loading } from "./parts/states.js";
 // Between loads a region rests at least this long, and longer after a slow one, so that open pages cannot swamp the server.
 const REST_MILLISECONDS = 500;
 const REST_PER_LOAD = 3;
+const PAIRS = ".pair, .slips a";
 const FOCUSABLE = "a, button, summary, [tabindex]";
 
 /** One visit to a page. `signal` aborts when the reader leaves it. */
@@ -65,7 +66,7 @@ class Region {
     const started = performance.now();
     this.#busy = true;
     try {
-      this.#show(await this.#draw());
+      this.#show(await this.#draw(), !asked);
     } catch (error) {
       if (error.status === undefined) reportError(error);
       // During an outage, what is on the page is better than a message.
@@ -81,7 +82,7 @@ class Region {
   }
 
   /** The reader's focus and open folds survive, and contents that have not changed are left alone. */
-  #show(contents) {
+  #show(contents, markNews = false) {
     const fresh = h("div", nodes(contents));
     if (this.#shown?.isEqualNode(fresh)) return;
     this.#shown = fresh.cloneNode(true);
@@ -89,7 +90,9 @@ class Region {
     const focused = document.activeElement;
     const place = all(FOCUSABLE).indexOf(focused);
     const open = all("details").map((fold) => fold.open);
+    const known = new Set(all(PAIRS).map((link) => link.href));
     this.element.replaceChildren(...fresh.childNodes);
+    if (markNews && known.size) for (const link of all(PAIRS)) link.classList.toggle("fresh", !known.has(link.href));
     all("details").forEach((fold, index) => (fold.open = open[index] ?? false));
     if (place < 0) return;
     const same = focused.href && all("a").find((link) => link.href === focused.href);

@@ -14,7 +14,6 @@ export const NAMES = {
   winter: t("冬", "Winter"),
   "all-year": t("通年", "All year"),
   none: t("連鎖でない", "Not a chain"),
-  cause: t("因果", "Cause"),
 };
 export const SPANS = {
   spring: t("三月 — 五月", "March to May"),

@@ -133,6 +133,18 @@ def test_labelling_by_keyboard_with_undo(visit, own_site):
     expect(page.locator(".question")).to_contain_text(skipped.then)
 
 
+def test_a_cause_is_labelled_by_keyboard_and_undone_on_its_page(visit, own_site):
+    [question] = own_site.almanac.questions(1, kind="cause")
+    page = visit(own_site, "/label?kind=cause")
+    expect(page.locator(".question")).to_contain_text(question.then)
+    page.keyboard.press("0")
+    page.locator(".chain-list a").click()
+    expect(page.get_by_role("button", name="Not a cause", pressed=True)).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="Not a cause", pressed=False)).to_be_visible()
+    assert own_site.almanac.labels() == []
+
+
 def test_a_refused_label_keeps_its_pair_on_show(visit, site, serve):
     [question] = site.almanac.questions(1)
     page = visit(serve(site.almanac, read_only=True), "/label")

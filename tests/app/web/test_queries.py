@@ -58,6 +58,19 @@ def test_search_takes_kanji_kana_and_other_spellings(site, query):
     assert "冷房をつける" in [event["event"] for event in ask(site, "events", q=query)["items"]]
 
 
+def test_events_that_begin_with_the_query_lead(blank):
+    texts = ["大雪が続いた。", "また大雪が続いた。", "雪が降った。"]
+    blank.almanac.add({"timestamp": "2024-01-10", "text": text} for text in texts)
+    blank.almanac.refresh()
+    assert [event["event"] for event in ask(blank, "events", q="ゆき")["items"]] == ["雪が降る", "大雪が続く"]
+
+
+def test_a_past_month_is_the_same_whatever_was_asked_before(own_site):
+    sure = ask(own_site, "chains", as_of="2023-08", limit=LARGEST_PAGE)["items"]
+    wider = ask(own_site, "chains", as_of="2023-08", limit=LARGEST_PAGE, min_probability=0.1)["items"]
+    assert len(wider) > len(sure) > 0 and wider[: len(sure)] == sure
+
+
 def test_searched_events_have_the_counts_of_the_event_itself(site):
     found = ask(site, "events", q="る")["items"]
     assert len(found) == 50

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { chains, monthName, number, shortMonth, t } from "../language.js";
 import { badge, chainList } from "../parts/chains.js";
 import { columns, section } from "../parts/layout.js";
-import { fourSeasons } from "../parts/seasons.js";
+import { bestOf, fourSeasons } from "../parts/seasons.js";
 import { empty, noPosts, note } from "../parts/states.js";
 import { OLD_MONTHS, YEAR, indexOf, seasonAt } from "../seasons.js";
 
@@ -18,7 +18,7 @@ async function draw() {
   const [status, rising, allYear] = await Promise.all([
     get("status"),
     get("rising", { limit: SHOWN }),
-    get("chains", { season: "all-year", limit: SHOWN }),
+    bestOf("all-year", SHOWN),
   ]);
   if (!status.posts) return noPosts();
   const month = asOf() ?? status.current_month;

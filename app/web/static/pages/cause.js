@@ -3,8 +3,8 @@
 import { param, to } from "../address.js";
 import { csvUrl, get } from "../api.js";
 import { h, ja } from "../dom.js";
-import { figure, number, percent, t } from "../language.js";
-import { arrow } from "../parts/chains.js";
+import { figure, number, probability, t } from "../language.js";
+import { arrow, causeBadge } from "../parts/chains.js";
 import { counts } from "../parts/counts.js";
 import { examples } from "../parts/examples.js";
 import { judge } from "../parts/judge.js";
@@ -27,17 +27,14 @@ async function draw(pair) {
   const [found, labels] = await Promise.all([get("cause", pair), get("labels", { kind: "cause", limit: 1000 })]);
   const csv = (name) => csvUrl("cause", { ...pair, table: name });
   const mine = labels.items.find((label) => label.first === found.cause && label.then === found.effect);
-  const choices = [
-    ["cause", t("因果である", "It is a cause")],
-    ["none", t("因果でない", "It is not")],
-  ];
+  const choices = ["cause", "none"].map((class_) => [class_, causeBadge(class_)]);
   const fields = [
     [t("手がかり", "Cue"), ([cue]) => ja(cue)],
     [t("記事", "Posts"), ([, count]) => number(count), "number"],
     [t("スコア", "Score"), ([cue]) => figure(found.vector[cue] ?? 0), "number"],
   ];
   return [
-    counts(found, [t("確率", "Probability"), percent(found.score)], [t("ベクトルの大きさ", "Magnitude"), figure(found.magnitude)]),
+    counts(found, [t("確率", "Probability"), probability(found.score)], [t("ベクトルの大きさ", "Magnitude"), figure(found.magnitude)]),
     columns(
       section(t("用例", "In the posts"), { csv: csv("examples") }, examples(found.examples)),
       section(

@@ -51,7 +51,7 @@ async function around(noun, method) {
   if (!noun) return null;
   const side = async (title, name, end) => ({
     title,
-    neighbours: (await get("causes", { noun, method, side: name, limit: MOST_NEIGHBOURS })).items.map((found) => ({
+    neighbours: distinct(await get("causes", { noun, method, side: name, limit: 2 * MOST_NEIGHBOURS }), end).map((found) => ({
       text: found[end],
       href: to("/causes", { noun: found[end], method }),
       class_: "cause",
@@ -63,10 +63,14 @@ async function around(noun, method) {
   const sides = await Promise.all([side(t("原因 →", "Causes →"), "causes", "cause"), side(t("→ 結果", "→ Effects"), "effects", "effect")]);
   return section(
     t(`「${noun}」の原因と結果`, `Causes and effects of ${noun}`),
-    { hint: t("名詞を選ぶとその先へ、数字を選ぶと根拠へ進みます。", "Choose a noun to walk on, or its score to see the evidence.") },
+    { hint: t("この語を含む名詞も数えます。名詞を選ぶとその先へ、数字を選ぶと根拠へ進みます。", "Longer terms that hold it count too. Choose a noun to walk on, or its score to see the evidence.") },
     graph(noun, ...sides),
   );
 }
+
+/** Longer terms that hold the noun count as the noun, so one neighbour can come several times. */
+const distinct = ({ items }, end) =>
+  items.filter((found) => found === items.find((other) => other[end] === found[end])).slice(0, MOST_NEIGHBOURS);
 
 function nothing({ noun, method }) {
   if (!noun && !method) {

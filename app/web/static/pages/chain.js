@@ -4,7 +4,7 @@ import { param } from "../address.js";
 import { csvUrl, get } from "../api.js";
 import { h } from "../dom.js";
 import { cueName, featureName } from "../features.js";
-import { figure, number, percent, t } from "../language.js";
+import { figure, number, percent, probability, t } from "../language.js";
 import { said } from "../messages.js";
 import { arrow, badge, chainUrl, eventUrl } from "../parts/chains.js";
 import { bars, meter, profile } from "../parts/charts.js";
@@ -34,7 +34,7 @@ export default function (view) {
 async function draw(pair) {
   const found = await get("pair", pair);
   const csv = (name) => csvUrl("pair", { ...pair, table: name });
-  const probability = (class_) => ({ name: badge(class_), class_, value: found.probabilities[class_], shown: percent(found.probabilities[class_]) });
+  const chance = (class_) => ({ name: badge(class_), class_, value: found.probabilities[class_], shown: probability(found.probabilities[class_]) });
   return [
     h("p.verdict", { "data-class": found.class }, badge(found.class), h("span", said(found.verdict))),
     counts(found),
@@ -43,7 +43,7 @@ async function draw(pair) {
       section(
         t("モデルの見立て", "The model's view"),
         { csv: csv("probabilities") },
-        bars(CLASSES.map(probability), 1),
+        bars(CLASSES.map(chance), 1),
         h("p.hint", t("あなたの判断は？ ラベルはモデルより優先され、すぐに学習されます。", "What do you say? Your label outranks the model, and teaches it at once.")),
         judge(pair, CLASSES.map((class_) => [class_, badge(class_)]), found.label_origin === "user" && found.label),
       ),

@@ -13,7 +13,7 @@ import { monthsBefore } from "../seasons.js";
 
 const CHANGES = { appeared: t("現れた", "Appeared"), changed: t("移った", "Moved"), faded: t("消えた", "Faded") };
 const SPANS = { 1: t("1か月前", "a month before"), 12: t("1年前", "a year before"), 60: t("5年前", "five years before") };
-const [EACH_KIND, LATEST] = [8, 24];
+const [EACH_KIND, LATEST] = [6, 16];
 
 const span = () => (Object.hasOwn(SPANS, param("span")) ? param("span") : "12");
 

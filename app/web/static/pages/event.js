@@ -3,7 +3,7 @@
 import { asOf, param, to } from "../address.js";
 import { csvUrl, get } from "../api.js";
 import { h, ja } from "../dom.js";
-import { figure, number, percent, t } from "../language.js";
+import { figure, number, probability, t } from "../language.js";
 import { badge, chainTable, chainUrl, seasonTabs } from "../parts/chains.js";
 import { bars, profile, ratesByMonth } from "../parts/charts.js";
 import { counts } from "../parts/counts.js";
@@ -54,7 +54,7 @@ function neighbours(event, before, after, query) {
       href: to("/event", { text: chain[end], season: query.season }),
       class_: chain.class,
       weight: weightOf(chain.posts),
-      edge: [badge(chain.class), percent(chain.probability)],
+      edge: [badge(chain.class), probability(chain.probability)],
       edgeHref: chainUrl(chain),
     })),
   });

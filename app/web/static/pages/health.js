@@ -66,7 +66,7 @@ function coverage({ months }) {
     const month = monthOf(year, index);
     const title = `${monthName(month)}: ${posts(months[month] ?? 0)}`;
     const share = months[month] ? 0.15 + 0.85 * Math.sqrt(months[month] / most) : 0;
-    return h("td", { title, "aria-label": title, "data-class": seasonAt(index), "--share": share });
+    return h("td.cell", { title, "aria-label": title, "--share": share });
   };
   const total = (year) => indices.reduce((sum, index) => sum + (months[monthOf(year, index)] ?? 0), 0);
   const row = (year) => h("tr", h("th", { scope: "row" }, year), indices.map((index) => cell(year, index)), h("td.number", number(total(year))));
@@ -75,7 +75,7 @@ function coverage({ months }) {
     { csv: csv("months"), hint: t("濃いほど記事が多く、空白の月には記事がありません。", "The deeper the colour, the more posts; a blank month has none.") },
     h(
       "table.coverage",
-      h("thead", h("tr", h("td"), indices.map((index) => h("th", { scope: "col", abbr: shortMonth(index) }, index + 1)), h("td"))),
+      h("thead", h("tr", h("td"), indices.map((index) => h("th", { scope: "col", abbr: shortMonth(index), "data-class": seasonAt(index) }, index + 1)), h("td"))),
       h("tbody", [...new Set(Object.keys(months).map(yearOf))].reverse().map(row)),
     ),
   );

@@ -2,7 +2,7 @@
 
 import { to } from "../address.js";
 import { h, ja } from "../dom.js";
-import { figure, number, percent, posts, sources, t } from "../language.js";
+import { figure, number, posts, probability, sources, t } from "../language.js";
 import { LISTED_CLASSES, NAMES } from "../seasons.js";
 import { table, tabs } from "./layout.js";
 
@@ -13,6 +13,7 @@ export const eventUrl = (text) => to("/event", { text });
 /** A class's emblem, which tells it apart where its colour does not. */
 export const emblem = (class_) => h("i.emblem", { "data-class": class_, "aria-hidden": "true" });
 export const badge = (class_) => h("span.badge", { "data-class": class_ }, emblem(class_), NAMES[class_]);
+export const causeBadge = (class_) => h("span.badge", class_ === "cause" ? t("因果である", "A cause") : t("因果でない", "Not a cause"));
 export const arrow = () => h("span.arrow", " → ");
 
 const pairLink = (href, first, then) => h("a.pair", { href }, ja(first), arrow(), ja(then));
@@ -21,7 +22,7 @@ export const causeLink = (found) => pairLink(causeUrl(found), found.cause, found
 
 /** After an eviction, a count is only a lower bound. */
 export const atLeast = (row, count) => (row.lower_bounds ? "≥ " : "") + number(count);
-export const evidence = (chain) => `${percent(chain.probability)} · ${posts(chain.posts)} · ${sources(chain.sources)}`;
+export const evidence = (chain) => `${probability(chain.probability)} · ${posts(chain.posts)} · ${sources(chain.sources)}`;
 
 export const chainList = (chains, aside = (chain) => posts(chain.posts)) =>
   h("ol.chain-list", chains.map((chain) => h("li", { title: evidence(chain) }, chainLink(chain), h("small", aside(chain)))));
@@ -40,7 +41,7 @@ export const chainTable = (chains) =>
     [
       [t("連鎖", "Chain"), (chain) => [chainLink(chain), labelled(chain)]],
       [t("季節", "Season"), (chain) => badge(chain.class)],
-      [t("確率", "Probability"), (chain) => percent(chain.probability), "number"],
+      [t("確率", "Probability"), (chain) => probability(chain.probability), "number"],
       ...COUNTS,
       [t("年数", "Years"), (chain) => atLeast(chain, chain.years), "extra"],
     ],
@@ -48,7 +49,7 @@ export const chainTable = (chains) =>
   );
 
 /** Only the default method's score is a probability. */
-export const score = (found, method) => (method ? figure(found.score) : percent(found.score));
+export const score = (found, method) => (method ? figure(found.score) : probability(found.score));
 
 export const causeTable = (causes, method) =>
   table(

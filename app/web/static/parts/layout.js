@@ -4,7 +4,7 @@ import { here, param } from "../address.js";
 import { h } from "../dom.js";
 import { number, t } from "../language.js";
 
-export const PAGE = 50;
+const PAGE = 20;
 
 export const heading = (title, lead) => h("header.heading", h("h1", title), lead && h("p.lead", lead));
 

@@ -9,10 +9,24 @@ import { chainList, chainUrl, emblem, evidence } from "./chains.js";
 import { download } from "./layout.js";
 import { empty } from "./states.js";
 
+const LOOKED_AT = 50;
+
+/** A class's best chains, passing over those that repeat a subject of a better one for as long as there are others. */
+export async function bestOf(season, limit) {
+  const page = await get("chains", { season, limit: LOOKED_AT });
+  const seen = new Set();
+  const isNew = ({ first, then }) => {
+    const subjects = [`${first.slice(0, 2)}→`, `→${then.slice(0, 3)}`];
+    return !subjects.some((subject) => seen.has(subject)) && subjects.every((subject) => seen.add(subject));
+  };
+  const varied = page.items.filter(isNew);
+  return { ...page, items: [...new Set([...varied, ...page.items])].slice(0, limit) };
+}
+
 /** The month's own season comes first. The best `slips` chains of each are written upright, as on poem slips. */
 export async function fourSeasons(month, { limit, slips }) {
   const seasons = seasonsFrom(month);
-  const pages = await Promise.all(seasons.map((season) => get("chains", { season, limit })));
+  const pages = await Promise.all(seasons.map((season) => bestOf(season, limit)));
   return h("div.seasons", seasons.map((season, place) => column(season, pages[place], slips, place === 0)));
 }
 

@@ -7,7 +7,7 @@ import { badge } from "./chains.js";
 import { largest } from "./charts.js";
 import { empty } from "./states.js";
 
-const LONGEST_GAP_YEARS = 3;
+const LONGEST_GAP_YEARS = 12;
 const MOST_LABELS = 6;
 // One post in a thin month is a huge rate, so such months are pale and do not set the scale.
 const THIN_SHARE = 0.2;
