@@ -5,10 +5,13 @@ import { chosen } from "./language.js";
 export const param = (name) => new URLSearchParams(location.search).get(name) || null;
 
 /** The month that the reader has gone back to, as YYYY-MM. */
-export const asOf = () => param("as_of")?.replace(/^(\d{4})[-/](\d\d?)$/, (_, year, month) => `${year}-${month.padStart(2, "0")}`) ?? null;
+export const asOf = () =>
+  param("as_of")?.replace(/^(\d{4})[-/](\d\d?)$/, (_, year, month) => `${year}-${month.padStart(2, "0")}`) ?? null;
 
 export function withQuery(path, params) {
-  const query = String(new URLSearchParams(Object.entries(params).filter(([, value]) => value != null && value !== "")));
+  const query = String(
+    new URLSearchParams(Object.entries(params).filter(([, value]) => value != null && value !== "")),
+  );
   return query ? `${path}?${query}` : path;
 }
 

@@ -16,10 +16,15 @@ export const get = (name, params = {}) => request(url(name, params));
 export const csvUrl = (name, params = {}) => url(name, { ...params, format: "csv" });
 
 export const addLabel = (label) =>
-  request("/api/labels", { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(label) });
+  request("/api/labels", {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(label),
+  });
 export const undoLabel = ({ first, then, kind }) =>
   request(withQuery("/api/labels", { first, then, kind }), { method: "DELETE" });
-export const signIn = (token) => request("/api/session", { method: "POST", headers: { Authorization: `Bearer ${token}` } });
+export const signIn = (token) =>
+  request("/api/session", { method: "POST", headers: { Authorization: `Bearer ${token}` } });
 
 async function request(address, options) {
   const reply = await fetch(address, options).catch((error) => {

@@ -13,10 +13,14 @@ const byId = (id) => document.getElementById(id);
 
 export function setUpFrame() {
   document.documentElement.lang = language;
-  if (language === "en") for (const element of document.querySelectorAll("[data-en]")) element.textContent = element.dataset.en;
+  if (language === "en")
+    for (const element of document.querySelectorAll("[data-en]")) element.textContent = element.dataset.en;
   const other = t("en", "ja");
   Object.assign(byId("language"), { textContent: t("English", "日本語"), lang: other, hreflang: other });
-  Object.assign(byId("q"), { placeholder: t("検索：雪、さくら", "Search: 雪, さくら"), ariaLabel: t("検索", "Search") });
+  Object.assign(byId("q"), {
+    placeholder: t("検索：雪、さくら", "Search: 雪, さくら"),
+    ariaLabel: t("検索", "Search"),
+  });
   byId("search").addEventListener("submit", (event) => {
     event.preventDefault();
     go(to("/search", { q: byId("q").value.trim() }));
@@ -53,5 +57,7 @@ function showLink() {
   const rate = number(pulse.posts_per_second, 1);
   const arriving = pulse.posts_per_second ? t(`（毎秒${rate}件）`, `, ${rate} a second`) : "";
   byId("pulse").dataset.link = pulse.link;
-  byId("pulse").textContent = outage ? t("切断中", "Disconnected") : t("接続中 ", "Live: ") + posts(pulse.posts) + arriving;
+  byId("pulse").textContent = outage
+    ? t("切断中", "Disconnected")
+    : t("接続中 ", "Live: ") + posts(pulse.posts) + arriving;
 }

@@ -27,10 +27,13 @@ export class Sitting {
     if (!question) return;
     const step = { question, class_ };
     this.done.push(step);
-    this.#write(async () => {
-      if (class_) await addLabel({ first: question.first, then: question.then, class: class_, kind: this.#kind });
-      step.saved = Boolean(class_);
-    }, () => this.#reopen(step));
+    this.#write(
+      async () => {
+        if (class_) await addLabel({ first: question.first, then: question.then, class: class_, kind: this.#kind });
+        step.saved = Boolean(class_);
+      },
+      () => this.#reopen(step),
+    );
     if (this.waiting.length < AHEAD / 2) this.fill();
   }
 
@@ -38,10 +41,13 @@ export class Sitting {
     const step = this.done.at(-1);
     if (!step) return;
     this.#reopen(step);
-    this.#write(async () => step.saved && undoLabel({ ...step.question, kind: this.#kind }), () => {
-      this.waiting = this.waiting.filter((question) => question !== step.question);
-      this.done.push(step);
-    });
+    this.#write(
+      async () => step.saved && undoLabel({ ...step.question, kind: this.#kind }),
+      () => {
+        this.waiting = this.waiting.filter((question) => question !== step.question);
+        this.done.push(step);
+      },
+    );
   }
 
   fill() {

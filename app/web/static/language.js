@@ -14,7 +14,8 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 /** Only a label is certain, so a model's 0.996 is not rounded up to it. */
 export const probability = (value) => percent(value < 1 ? Math.min(value, 0.99) : 1);
 export const bytes = (size) => (size < 2 ** 30 ? `${number(size / 2 ** 20, 1)} MB` : `${number(size / 2 ** 30, 2)} GB`);
-export const time = (stamp) => stamp && new Date(stamp).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+export const time = (stamp) =>
+  stamp && new Date(stamp).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 
 const counter = (japanese, english) => (count) =>
   t(`${number(count)}${japanese}`, `${number(count)} ${english}${count === 1 ? "" : "s"}`);

@@ -9,27 +9,45 @@ const JAPANESE = [
   [/^Listed as (\S+), by (.+)\.$/, (class_, by) => `${BY[by]}により、${NAMES[class_]}の連鎖として載っています。`],
   [/^Not listed: (.+) says that it is no chain/, (by) => `${BY[by]}が「連鎖でない」のため、載っていません。`],
   [/^Not listed: no post/, () => "この順で二つの出来事を結ぶ記事がないため、載っていません。"],
-  [/^Not listed: it has faded.* (\d+-\d+)/, (month) => `${monthName(month)}を最後に書かれておらず、一覧から消えました。`],
+  [
+    /^Not listed: it has faded.* (\d+-\d+)/,
+    (month) => `${monthName(month)}を最後に書かれておらず、一覧から消えました。`,
+  ],
   [/^Not listed: no class reaches/, () => "季節を比べるには月数が足りないため、載っていません。"],
   [
     /^Not listed: its likeliest class, (\S+), has ([\d.]+), which is below ([\d.]+\d)/,
-    (class_, has, bar) => `最も有力な「${NAMES[class_]}」でも確率は ${has} で、基準の ${bar} に届かないため、載っていません。`,
+    (class_, has, bar) =>
+      `最も有力な「${NAMES[class_]}」でも確率は ${has} で、基準の ${bar} に届かないため、載っていません。`,
   ],
   [/^The store has no posts up to (\d+-\d+)/, (month) => `${monthName(month)}までの記事はありません。`],
   [/^The store has no posts/, () => "まだ記事がありません。"],
   [
     /^Too few months.* from (.+?)\./,
     (seasons) =>
-      `${seasons.split(", ").map((season) => NAMES[season]).join("・")}の記事が足りず、季節を比べられません。` +
-      "四季がそろうと、季節の連鎖が載ります。",
+      `${seasons
+        .split(", ")
+        .map((season) => NAMES[season])
+        .join("・")}の記事が足りず、季節を比べられません。` + "四季がそろうと、季節の連鎖が載ります。",
   ],
   [/^No .*chain reaches/, () => "基準の確率に届く連鎖はまだありません。書き手と年数が増えると見つかりやすくなります。"],
-  [/^the store has no count of (.+) or of (.+):/, (first, then) => `「${first}」か「${then}」が、どの記事にもありません。`],
+  [
+    /^the store has no count of (.+) or of (.+):/,
+    (first, then) => `「${first}」か「${then}」が、どの記事にもありません。`,
+  ],
   [/^No pair reaches/, () => "基準の確率に届く組はまだありません。書き手が増えると見つかりやすくなります。"],
-  [/^No pair passes/, () => "論文の手法は大きなコーパス向けで、基準を満たす組がありません。学習モデルを試してください。"],
-  [/^no post.* joins (.+) to (.+) with/, (cause, effect) => `「${cause}」と「${effect}」を因果で結ぶ記事はありません。`],
+  [
+    /^No pair passes/,
+    () => "論文の手法は大きなコーパス向けで、基準を満たす組がありません。学習モデルを試してください。",
+  ],
+  [
+    /^no post.* joins (.+) to (.+) with/,
+    (cause, effect) => `「${cause}」と「${effect}」を因果で結ぶ記事はありません。`,
+  ],
   [/is not a month/, () => "月は 2024-08 のように指定してください。"],
-  [/^this server is read-only/, () => "このサーバーは読み取り専用です。書き込むには --read-only を外して起動してください。"],
+  [
+    /^this server is read-only/,
+    () => "このサーバーは読み取り専用です。書き込むには --read-only を外して起動してください。",
+  ],
 ];
 
 export function said(message) {

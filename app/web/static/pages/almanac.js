@@ -52,16 +52,31 @@ function opening(month, status) {
 const risingSection = ({ items }) =>
   section(
     t("いま増えている", "Rising this month"),
-    { csv: csvUrl("rising"), hint: t("この二か月、ふだんより多く書かれた連鎖", "Written about more than usual in the last two months") },
+    {
+      csv: csvUrl("rising"),
+      hint: t("この二か月、ふだんより多く書かれた連鎖", "Written about more than usual in the last two months"),
+    },
     items.length
       ? chainList(items, (chain) => badge(chain.class))
-      : empty(t("目立って増えた連鎖はありません。新しい記事が届くと更新されます。", "Nothing stands out. This updates as new posts arrive.")),
+      : empty(
+          t(
+            "目立って増えた連鎖はありません。新しい記事が届くと更新されます。",
+            "Nothing stands out. This updates as new posts arrive.",
+          ),
+        ),
   );
 
 const allYearSection = ({ items, total, note: lacking }) =>
   section(
     t("通年", "All year"),
-    { csv: csvUrl("chains", { season: "all-year" }), hint: t("季節を問わない連鎖", "Chains that belong to no one season") },
+    {
+      csv: csvUrl("chains", { season: "all-year" }),
+      hint: t("季節を問わない連鎖", "Chains that belong to no one season"),
+    },
     total ? chainList(items) : note(lacking),
-    total > 0 && h("p.more", h("a", { href: to("/chains", { season: "all-year" }) }, t(`全${chains(total)} →`, `${chains(total)} →`))),
+    total > 0 &&
+      h(
+        "p.more",
+        h("a", { href: to("/chains", { season: "all-year" }) }, t(`全${chains(total)} →`, `${chains(total)} →`)),
+      ),
   );

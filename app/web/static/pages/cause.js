@@ -17,7 +17,10 @@ export default function (view) {
   return {
     title: `${pair.cause} → ${pair.effect}`,
     contents: [
-      heading([noun("first", pair.cause), arrow(), noun("then", pair.effect)], t("原因と結果", "A cause and its effect")),
+      heading(
+        [noun("first", pair.cause), arrow(), noun("then", pair.effect)],
+        t("原因と結果", "A cause and its effect"),
+      ),
       view.region(() => draw(pair), "posts"),
     ],
   };
@@ -34,14 +37,24 @@ async function draw(pair) {
     [t("スコア", "Score"), ([cue]) => figure(found.vector[cue] ?? 0), "number"],
   ];
   return [
-    counts(found, [t("確率", "Probability"), probability(found.score)], [t("ベクトルの大きさ", "Magnitude"), figure(found.magnitude)]),
+    counts(
+      found,
+      [t("確率", "Probability"), probability(found.score)],
+      [t("ベクトルの大きさ", "Magnitude"), figure(found.magnitude)],
+    ),
     columns(
       section(t("用例", "In the posts"), { csv: csv("examples") }, examples(found.examples)),
       section(
         t("つなぎ方", "How they were joined"),
         { csv: csv("cues") },
-        table(fields, Object.entries(found.cues).sort(([, a], [, b]) => b - a)),
-        h("p.hint", t("あなたの判断は？ ラベルはすぐに学習されます。", "What do you say? The model learns your label at once.")),
+        table(
+          fields,
+          Object.entries(found.cues).sort(([, a], [, b]) => b - a),
+        ),
+        h(
+          "p.hint",
+          t("あなたの判断は？ ラベルはすぐに学習されます。", "What do you say? The model learns your label at once."),
+        ),
         judge({ first: found.cause, then: found.effect, kind: "cause" }, choices, mine?.class),
       ),
     ),

@@ -11,17 +11,29 @@ import { empty, note } from "../parts/states.js";
 
 export default function (view) {
   const title = t("因果", "Causes");
-  const lead = t("「〜のため」「〜により」などで結ばれた、原因と結果の名詞。", "Nouns that writers join as cause and effect, with cues such as ため and により.");
+  const lead = t(
+    "「〜のため」「〜により」などで結ばれた、原因と結果の名詞。",
+    "Nouns that writers join as cause and effect, with cues such as ため and により.",
+  );
   const methods = tabs(t("手法", "Method"), "method", [
     [null, t("学習モデル", "Learned model")],
     ["threshold", t("論文の閾値", "Paper's thresholds")],
     ["svm", t("論文の SVM", "Paper's SVM")],
   ]);
-  return { title: param("noun") ?? title, contents: [heading(title, lead), h("div.controls", nounForm(), methods), view.region(draw)] };
+  return {
+    title: param("noun") ?? title,
+    contents: [heading(title, lead), h("div.controls", nounForm(), methods), view.region(draw)],
+  };
 }
 
 function nounForm() {
-  const input = h("input", { type: "search", value: param("noun"), maxlength: 200, placeholder: t("名詞：値上げ", "A noun: 値上げ"), "aria-label": t("名詞", "Noun") });
+  const input = h("input", {
+    type: "search",
+    value: param("noun"),
+    maxlength: 200,
+    placeholder: t("名詞：値上げ", "A noun: 値上げ"),
+    "aria-label": t("名詞", "Noun"),
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     go(here({ noun: input.value.trim(), page: null }));
@@ -51,19 +63,29 @@ async function around(noun, method) {
   if (!noun) return null;
   const side = async (title, name, end) => ({
     title,
-    neighbours: distinct(await get("causes", { noun, method, side: name, limit: 2 * MOST_NEIGHBOURS }), end).map((found) => ({
-      text: found[end],
-      href: to("/causes", { noun: found[end], method }),
-      class_: "cause",
-      weight: weightOf(found.posts),
-      edge: score(found, method),
-      edgeHref: causeUrl(found),
-    })),
+    neighbours: distinct(await get("causes", { noun, method, side: name, limit: 2 * MOST_NEIGHBOURS }), end).map(
+      (found) => ({
+        text: found[end],
+        href: to("/causes", { noun: found[end], method }),
+        class_: "cause",
+        weight: weightOf(found.posts),
+        edge: score(found, method),
+        edgeHref: causeUrl(found),
+      }),
+    ),
   });
-  const sides = await Promise.all([side(t("原因 →", "Causes →"), "causes", "cause"), side(t("→ 結果", "→ Effects"), "effects", "effect")]);
+  const sides = await Promise.all([
+    side(t("原因 →", "Causes →"), "causes", "cause"),
+    side(t("→ 結果", "→ Effects"), "effects", "effect"),
+  ]);
   return section(
     t(`「${noun}」の原因と結果`, `Causes and effects of ${noun}`),
-    { hint: t("この語を含む名詞も数えます。名詞を選ぶとその先へ、数字を選ぶと根拠へ進みます。", "Longer terms that hold it count too. Choose a noun to walk on, or its score to see the evidence.") },
+    {
+      hint: t(
+        "この語を含む名詞も数えます。名詞を選ぶとその先へ、数字を選ぶと根拠へ進みます。",
+        "Longer terms that hold it count too. Choose a noun to walk on, or its score to see the evidence.",
+      ),
+    },
     graph(noun, ...sides),
   );
 }
@@ -74,7 +96,12 @@ const distinct = ({ items }, end) =>
 
 function nothing({ noun, method }) {
   if (!noun && !method) {
-    return empty(t("因果の組はまだありません。理由を述べた記事が増えると現れます。", "No causal pairs yet. They appear with more posts that give reasons."));
+    return empty(
+      t(
+        "因果の組はまだありません。理由を述べた記事が増えると現れます。",
+        "No causal pairs yet. They appear with more posts that give reasons.",
+      ),
+    );
   }
   const best = h("a", { href: to("/causes") }, t("学習モデルの上位の組を見る", "See the learned model's best pairs"));
   return empty(t("当てはまる組はありません。", "No pair matches. "), best);

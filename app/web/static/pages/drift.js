@@ -12,14 +12,21 @@ import { empty, noPosts } from "../parts/states.js";
 import { monthsBefore } from "../seasons.js";
 
 const CHANGES = { appeared: t("現れた", "Appeared"), changed: t("移った", "Moved"), faded: t("消えた", "Faded") };
-const SPANS = { 1: t("1か月前", "a month before"), 12: t("1年前", "a year before"), 60: t("5年前", "five years before") };
+const SPANS = {
+  1: t("1か月前", "a month before"),
+  12: t("1年前", "a year before"),
+  60: t("5年前", "five years before"),
+};
 const [EACH_KIND, LATEST] = [6, 16];
 
 const span = () => (Object.hasOwn(SPANS, param("span")) ? param("span") : "12");
 
 export default function (view) {
   const title = t("移ろい", "Drift");
-  const lead = t("月をさかのぼると、その月までの記事だけで編んだ歳時記になります。", "Slide back to see the almanac as the posts up to that month would make it.");
+  const lead = t(
+    "月をさかのぼると、その月までの記事だけで編んだ歳時記になります。",
+    "Slide back to see the almanac as the posts up to that month would make it.",
+  );
   const [seasons, compared] = [view.region(drawSeasons), view.region(drawCompared)];
   const slider = monthSlider(view, (month) => {
     amend({ as_of: month });
@@ -30,9 +37,19 @@ export default function (view) {
     amend({ span: event.target.value });
     compared.reload();
   };
-  const options = Object.entries(SPANS).map(([value, name]) => h("option", { value, selected: value === span() }, name));
+  const options = Object.entries(SPANS).map(([value, name]) =>
+    h("option", { value, selected: value === span() }, name),
+  );
   const against = h("label.inline", t("比べる時点", "Compare with"), h("select", { onchange }, options));
-  return { title, contents: [heading(title, lead), h("div.controls", slider, against), seasons, columns(compared, view.region(drawLatest))] };
+  return {
+    title,
+    contents: [
+      heading(title, lead),
+      h("div.controls", slider, against),
+      seasons,
+      columns(compared, view.region(drawLatest)),
+    ],
+  };
 }
 
 const monthShown = async () => asOf() ?? (await get("status")).current_month;
@@ -40,7 +57,11 @@ const monthShown = async () => asOf() ?? (await get("status")).current_month;
 async function drawSeasons() {
   const month = await monthShown();
   if (!month) return noPosts();
-  const whole = h("a", { href: to("/") }, t(`${monthName(month)}の歳時記を開く →`, `Open the almanac of ${monthName(month)} →`));
+  const whole = h(
+    "a",
+    { href: to("/") },
+    t(`${monthName(month)}の歳時記を開く →`, `Open the almanac of ${monthName(month)} →`),
+  );
   return [await fourSeasons(month, { limit: 5, slips: 0 }), h("p.more", whole)];
 }
 
@@ -50,25 +71,47 @@ async function drawCompared() {
   const range = { from: monthsBefore(month, span()), to: month };
   const kinds = Object.keys(CHANGES);
   const pages = await Promise.all(kinds.map((change) => get("drift", { ...range, change, limit: EACH_KIND })));
-  const group = ({ items, total }, kind) => total > 0 && [h("h3", `${CHANGES[kinds[kind]]} ${number(total)}`), changeList(items, () => null)];
+  const group = ({ items, total }, kind) =>
+    total > 0 && [h("h3", `${CHANGES[kinds[kind]]} ${number(total)}`), changeList(items, () => null)];
   return section(
     t(`${monthName(range.from)}から${monthName(month)}へ`, `From ${monthName(range.from)} to ${monthName(month)}`),
     { csv: csvUrl("drift", range) },
-    pages.some((page) => page.total) ? pages.map(group) : empty(t("変化はありません。もっと前と比べてみてください。", "Nothing changed. Try comparing with an earlier month.")),
+    pages.some((page) => page.total)
+      ? pages.map(group)
+      : empty(
+          t(
+            "変化はありません。もっと前と比べてみてください。",
+            "Nothing changed. Try comparing with an earlier month.",
+          ),
+        ),
   );
 }
 
 async function drawLatest() {
   const { items } = await get("changes", { limit: LATEST });
-  const kind = (change) => h("span.change", { "data-change": change.change, title: monthName(change.month) }, CHANGES[change.change]);
+  const kind = (change) =>
+    h("span.change", { "data-change": change.change, title: monthName(change.month) }, CHANGES[change.change]);
   return section(
     t("いま起きている変化", "As it happens"),
-    { csv: csvUrl("changes"), hint: t("新しい順。記事やラベルが届くたびに加わります。", "Newest first. It grows as posts and labels arrive.") },
-    items.length ? changeList(items, kind) : empty(t("まだ変化はありません。記事を入れると、ここに流れます。", "No changes yet. Add posts, and they will show here.")),
+    {
+      csv: csvUrl("changes"),
+      hint: t("新しい順。記事やラベルが届くたびに加わります。", "Newest first. It grows as posts and labels arrive."),
+    },
+    items.length
+      ? changeList(items, kind)
+      : empty(
+          t(
+            "まだ変化はありません。記事を入れると、ここに流れます。",
+            "No changes yet. Add posts, and they will show here.",
+          ),
+        ),
   );
 }
 
 function changeList(changes, lead) {
   const classes = ({ before, after }) => [before && badge(before), before && after && arrow(), after && badge(after)];
-  return h("ol.chain-list", changes.map((change) => h("li", lead(change), chainLink(change), h("small", classes(change)))));
+  return h(
+    "ol.chain-list",
+    changes.map((change) => h("li", lead(change), chainLink(change), h("small", classes(change)))),
+  );
 }

@@ -23,7 +23,11 @@ export default function (view) {
     rates.shift();
     rates.push(pulse.posts_per_second);
     speed.replaceChildren(
-      facts([t("毎秒の記事数", "Posts a second"), number(pulse.posts_per_second, 1), t("線は直近2分", "The line is the last two minutes")]),
+      facts([
+        t("毎秒の記事数", "Posts a second"),
+        number(pulse.posts_per_second, 1),
+        t("線は直近2分", "The line is the last two minutes"),
+      ]),
       line(rates, { label: t("毎秒の記事数", "Posts a second") }),
     );
     if (++seconds % RELOAD_SECONDS === 0 && !document.hidden) store.follow();
@@ -48,15 +52,27 @@ async function draw() {
       [t("Kafka の遅れ", "Kafka lag"), status.partitions.length ? number(lag) : "–"],
     ),
     status.posts ? note(status.note) : noPosts(),
-    columns(h("div", memory(status), rejections(status), feeds(status), partitions(status)), status.posts > 0 && coverage(status)),
+    columns(
+      h("div", memory(status), rejections(status), feeds(status), partitions(status)),
+      status.posts > 0 && coverage(status),
+    ),
   ];
 }
 
 function memory({ memory_bytes: used, memory_budget: budget, exact }) {
   const state = exact
     ? t("上限に達しておらず、数はすべて正確です。", "Nothing has been evicted, so every count is exact.")
-    : t("まれな出来事を間引いています。正確に数えるには、--memory を大きくして数え直してください。", "Rare events are being evicted. For exact counts, replay with a larger --memory.");
-  return section(t("メモリ", "Memory"), {}, h("p", `${bytes(used)} / ${bytes(budget)} (${percent(used / budget)})`), meter(used / budget), h("p.hint", state));
+    : t(
+        "まれな出来事を間引いています。正確に数えるには、--memory を大きくして数え直してください。",
+        "Rare events are being evicted. For exact counts, replay with a larger --memory.",
+      );
+  return section(
+    t("メモリ", "Memory"),
+    {},
+    h("p", `${bytes(used)} / ${bytes(budget)} (${percent(used / budget)})`),
+    meter(used / budget),
+    h("p.hint", state),
+  );
 }
 
 function coverage({ months }) {
@@ -69,13 +85,35 @@ function coverage({ months }) {
     return h("td.cell", { title, "aria-label": title, "--share": share });
   };
   const total = (year) => indices.reduce((sum, index) => sum + (months[monthOf(year, index)] ?? 0), 0);
-  const row = (year) => h("tr", h("th", { scope: "row" }, year), indices.map((index) => cell(year, index)), h("td.number", number(total(year))));
+  const row = (year) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, year),
+      indices.map((index) => cell(year, index)),
+      h("td.number", number(total(year))),
+    );
   return section(
     t("月ごとの記事数", "Coverage by month"),
-    { csv: csv("months"), hint: t("濃いほど記事が多く、空白の月には記事がありません。", "The deeper the colour, the more posts; a blank month has none.") },
+    {
+      csv: csv("months"),
+      hint: t(
+        "濃いほど記事が多く、空白の月には記事がありません。",
+        "The deeper the colour, the more posts; a blank month has none.",
+      ),
+    },
     h(
       "table.coverage",
-      h("thead", h("tr", h("td"), indices.map((index) => h("th", { scope: "col", abbr: shortMonth(index), "data-class": seasonAt(index) }, index + 1)), h("td"))),
+      h(
+        "thead",
+        h(
+          "tr",
+          h("td"),
+          indices.map((index) =>
+            h("th", { scope: "col", abbr: shortMonth(index), "data-class": seasonAt(index) }, index + 1),
+          ),
+          h("td"),
+        ),
+      ),
       h("tbody", [...new Set(Object.keys(months).map(yearOf))].reverse().map(row)),
     ),
   );
@@ -96,7 +134,10 @@ const rejections = (status) =>
       [t("場所", "Where"), (row) => row.where],
       [t("理由", "Cause"), (row) => row.cause],
     ],
-    t("ありません。読めない記録があれば、理由とともにここに出ます。", "None. A record that cannot be read shows here with its cause."),
+    t(
+      "ありません。読めない記録があれば、理由とともにここに出ます。",
+      "None. A record that cannot be read shows here with its cause.",
+    ),
   );
 
 const feeds = (status) =>
@@ -106,7 +147,15 @@ const feeds = (status) =>
     status.feeds.toSorted((a, b) => b.failures - a.failures),
     [
       ["URL", (feed) => feed.url],
-      [t("状態", "State"), (feed) => (feed.failures ? alarm(feed.last_error) : feed.summaries_only ? t("要約のみ", "Summaries only") : t("正常", "Working"))],
+      [
+        t("状態", "State"),
+        (feed) =>
+          feed.failures
+            ? alarm(feed.last_error)
+            : feed.summaries_only
+              ? t("要約のみ", "Summaries only")
+              : t("正常", "Working"),
+      ],
       [t("最後の成功", "Last success"), (feed) => time(feed.last_success) ?? "–"],
       [t("記事", "Posts"), (feed) => number(feed.posts), "extra"],
     ],
@@ -119,7 +168,13 @@ const partitions = (status) =>
     "partitions",
     status.partitions,
     [
-      [t("パーティション", "Partition"), (row) => [`${row.topic} / ${row.partition} `, row.stale && alarm(t("ワーカー停止中？", "Is a worker running?"))]],
+      [
+        t("パーティション", "Partition"),
+        (row) => [
+          `${row.topic} / ${row.partition} `,
+          row.stale && alarm(t("ワーカー停止中？", "Is a worker running?")),
+        ],
+      ],
       [t("遅れ", "Lag"), (row) => number(row.lag), "number"],
       [t("消失", "Lost"), (row) => (row.lost ? alarm(number(row.lost)) : "0"), "number"],
     ],

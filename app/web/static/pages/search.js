@@ -14,7 +14,10 @@ const SHOWN = 8;
 export default function (view) {
   const q = param("q");
   const title = q ? t(`「${q}」を探す`, `Search: ${q}`) : t("よく書かれる出来事", "The commonest events");
-  const lead = t("漢字でも、かなでも、読みでも探せます。", "Type kanji, kana or a reading: 雪 and ゆき both find 雪が降る.");
+  const lead = t(
+    "漢字でも、かなでも、読みでも探せます。",
+    "Type kanji, kana or a reading: 雪 and ゆき both find 雪が降る.",
+  );
   return { title, contents: [heading(title, lead), view.region(() => draw(q))] };
 }
 
@@ -29,7 +32,10 @@ async function draw(q) {
   if (!status.posts) return noPosts();
   if (!events.total && !chains.total && !causes.items.length) {
     return empty(
-      t("見つかりませんでした。短い言葉やひらがなで試すか、", "Nothing matches. Try a shorter Japanese word or its hiragana, or "),
+      t(
+        "見つかりませんでした。短い言葉やひらがなで試すか、",
+        "Nothing matches. Try a shorter Japanese word or its hiragana, or ",
+      ),
       h("a", { href: to("/search") }, t("よく書かれる出来事から選んでください", "pick from the commonest events")),
       t("。", "."),
     );
@@ -43,7 +49,12 @@ async function draw(q) {
 
 const some = (title, { items, total }, tableOf, csv, href) =>
   items.length > 0 &&
-  section(title, { csv }, tableOf(items), total > items.length && h("p.more", h("a", { href }, t(`全${number(total)}件 →`, `All ${number(total)} →`))));
+  section(
+    title,
+    { csv },
+    tableOf(items),
+    total > items.length && h("p.more", h("a", { href }, t(`全${number(total)}件 →`, `All ${number(total)} →`))),
+  );
 
 const eventSection = ({ items, total }, status, q) =>
   section(

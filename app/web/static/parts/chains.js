@@ -13,7 +13,8 @@ export const eventUrl = (text) => to("/event", { text });
 /** A class's emblem, which tells it apart where its colour does not. */
 export const emblem = (class_) => h("i.emblem", { "data-class": class_, "aria-hidden": "true" });
 export const badge = (class_) => h("span.badge", { "data-class": class_ }, emblem(class_), NAMES[class_]);
-export const causeBadge = (class_) => h("span.badge", class_ === "cause" ? t("因果である", "A cause") : t("因果でない", "Not a cause"));
+export const causeBadge = (class_) =>
+  h("span.badge", class_ === "cause" ? t("因果である", "A cause") : t("因果でない", "Not a cause"));
 export const arrow = () => h("span.arrow", " → ");
 
 const pairLink = (href, first, then) => h("a.pair", { href }, ja(first), arrow(), ja(then));
@@ -22,13 +23,20 @@ export const causeLink = (found) => pairLink(causeUrl(found), found.cause, found
 
 /** After an eviction, a count is only a lower bound. */
 export const atLeast = (row, count) => (row.lower_bounds ? "≥ " : "") + number(count);
-export const evidence = (chain) => `${probability(chain.probability)} · ${posts(chain.posts)} · ${sources(chain.sources)}`;
+export const evidence = (chain) =>
+  `${probability(chain.probability)} · ${posts(chain.posts)} · ${sources(chain.sources)}`;
 
 export const chainList = (chains, aside = (chain) => posts(chain.posts)) =>
-  h("ol.chain-list", chains.map((chain) => h("li", { title: evidence(chain) }, chainLink(chain), h("small", aside(chain)))));
+  h(
+    "ol.chain-list",
+    chains.map((chain) => h("li", { title: evidence(chain) }, chainLink(chain), h("small", aside(chain)))),
+  );
 
 export const seasonTabs = () =>
-  tabs(t("季節", "Season"), "season", [[null, t("すべて", "All")], ...LISTED_CLASSES.map((class_) => [class_, badge(class_)])]);
+  tabs(t("季節", "Season"), "season", [
+    [null, t("すべて", "All")],
+    ...LISTED_CLASSES.map((class_) => [class_, badge(class_)]),
+  ]);
 
 const labelled = (row) => row.labelled && h("span.stamp", t("ラベル", "labelled"));
 const COUNTS = [

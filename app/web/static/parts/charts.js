@@ -10,7 +10,10 @@ export const meter = (share, class_) => h("span.meter", { "--share": Math.min(sh
 
 /** Each row is {name, value, shown, class_}. A full bar is `full`. */
 export const bars = (rows, full = largest(rows.map((row) => row.value))) =>
-  h("dl.bars", rows.map((row) => [h("dt", row.name), h("dd", meter(row.value / full, row.class_), h("span", row.shown))]));
+  h(
+    "dl.bars",
+    rows.map((row) => [h("dt", row.name), h("dd", meter(row.value / full, row.class_), h("span", row.shown))]),
+  );
 
 /** Twelve values, January first. */
 export function profile(values) {
@@ -40,7 +43,8 @@ export function sparkProfile(values) {
 export function ratesByMonth(months, storeMonths, until) {
   const sums = (counts) => {
     const totals = Array(12).fill(0);
-    for (const [month, count] of Object.entries(counts)) if (!until || month <= until) totals[month.slice(5) - 1] += count;
+    for (const [month, count] of Object.entries(counts))
+      if (!until || month <= until) totals[month.slice(5) - 1] += count;
     return totals;
   };
   const all = sums(storeMonths);

@@ -10,7 +10,12 @@ export function counts(found, ...more) {
   const range = found.error ? `${number(found.posts - found.error)} – ` : "";
   const years = found.years === undefined ? [] : [[t("年数", "Years"), atLeast(found, found.years)]];
   return [
-    facts([t("記事", "Posts"), range + number(found.posts)], [t("書き手", "Sources"), atLeast(found, found.sources)], ...years, ...more),
+    facts(
+      [t("記事", "Posts"), range + number(found.posts)],
+      [t("書き手", "Sources"), atLeast(found, found.sources)],
+      ...years,
+      ...more,
+    ),
     found.lower_bounds &&
       h(
         "p.note",

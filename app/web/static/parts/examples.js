@@ -17,7 +17,11 @@ export function examples(passages) {
 function example(passage) {
   const url = webAddress(passage.url);
   const link = url && h("a", { href: url.href, target: "_blank", rel: "noopener noreferrer" }, `${url.host} ↗`);
-  return h("figure.example", h("blockquote", { lang: "ja" }, marked(passage)), h("figcaption", h("time", passage.date), link));
+  return h(
+    "figure.example",
+    h("blockquote", { lang: "ja" }, marked(passage)),
+    h("figcaption", h("time", passage.date), link),
+  );
 }
 
 function webAddress(text) {

@@ -39,9 +39,17 @@ function edges(neighbours, rows, inward) {
   const curve = ({ class_, weight }, row) => {
     const outer = (rows - neighbours.length) / 2 + row + 0.5;
     const [from, to] = inward ? [outer, rows / 2] : [rows / 2, outer];
-    return svg("path", { d: `M0 ${from}C.55 ${from} .45 ${to} 1 ${to}`, "data-class": class_, "stroke-width": 1 + 4 * weight });
+    return svg("path", {
+      d: `M0 ${from}C.55 ${from} .45 ${to} 1 ${to}`,
+      "data-class": class_,
+      "stroke-width": 1 + 4 * weight,
+    });
   };
-  return svg("svg.edges", { viewBox: `0 0 1 ${rows}`, preserveAspectRatio: "none", "aria-hidden": "true" }, neighbours.map(curve));
+  return svg(
+    "svg.edges",
+    { viewBox: `0 0 1 ${rows}`, preserveAspectRatio: "none", "aria-hidden": "true" },
+    neighbours.map(curve),
+  );
 }
 
 /** A count of posts as a weight. */

@@ -17,7 +17,11 @@ export function judge(pair, choices, mine) {
     announce("posts", "lists");
   };
   const button = ([class_, contents]) =>
-    h("button", { "aria-pressed": String(class_ === mine), onclick: () => send(() => addLabel({ ...pair, class: class_ })) }, contents);
+    h(
+      "button",
+      { "aria-pressed": String(class_ === mine), onclick: () => send(() => addLabel({ ...pair, class: class_ })) },
+      contents,
+    );
   const undo = mine && h("button.quiet", { onclick: () => send(() => undoLabel(pair)) }, t("取り消す", "Undo"));
   const group = h("div.judge", { role: "group", "aria-label": t("ラベル", "Label") }, choices.map(button), undo);
   return [group, message];

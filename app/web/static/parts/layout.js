@@ -19,7 +19,10 @@ export const columns = (...sections) => h("div.columns", sections);
 
 /** Each fact is [name, value] or [name, value, remark]. */
 export const facts = (...rows) =>
-  h("dl.facts", rows.map(([name, value, remark]) => h("div", h("dt", name), h("dd", value, remark && h("small", remark)))));
+  h(
+    "dl.facts",
+    rows.map(([name, value, remark]) => h("div", h("dt", name), h("dd", value, remark && h("small", remark)))),
+  );
 
 /** Each column is [title, cell of a row] or [title, cell, kind]: "number", or "extra", a number that a phone leaves out. */
 export const table = (fields, rows) =>
@@ -27,8 +30,22 @@ export const table = (fields, rows) =>
     "div.scrolls",
     h(
       "table",
-      h("thead", h("tr", fields.map(([title, , kind]) => h("th", { scope: "col", class: kind }, title)))),
-      h("tbody", rows.map((row) => h("tr", fields.map(([, cell, kind]) => h("td", { class: kind }, cell(row)))))),
+      h(
+        "thead",
+        h(
+          "tr",
+          fields.map(([title, , kind]) => h("th", { scope: "col", class: kind }, title)),
+        ),
+      ),
+      h(
+        "tbody",
+        rows.map((row) =>
+          h(
+            "tr",
+            fields.map(([, cell, kind]) => h("td", { class: kind }, cell(row))),
+          ),
+        ),
+      ),
     ),
   );
 

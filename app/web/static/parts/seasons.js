@@ -27,7 +27,10 @@ export async function bestOf(season, limit) {
 export async function fourSeasons(month, { limit, slips }) {
   const seasons = seasonsFrom(month);
   const pages = await Promise.all(seasons.map((season) => bestOf(season, limit)));
-  return h("div.seasons", seasons.map((season, place) => column(season, pages[place], slips, place === 0)));
+  return h(
+    "div.seasons",
+    seasons.map((season, place) => column(season, pages[place], slips, place === 0)),
+  );
 }
 
 function column(season, { items, total }, slips, isNow) {
@@ -41,10 +44,18 @@ function column(season, { items, total }, slips, isNow) {
       h("p", h("b", t(null, NAMES[season]), isNow && h("span.now", t("今の季節", "now"))), SPANS[season]),
       emblem(season),
     ),
-    total === 0 && empty(t("この季節の連鎖はまだありません。記事が増えると現れます。", "No chains yet. They appear as posts arrive.")),
+    total === 0 &&
+      empty(
+        t("この季節の連鎖はまだありません。記事が増えると現れます。", "No chains yet. They appear as posts arrive."),
+      ),
     total > 0 && slips > 0 && h("ol.slips", items.slice(0, slips).map(slip)),
     chainList(items.slice(slips)),
-    total > 0 && h("footer", h("a", { href: all }, t(`全${chains(total)} →`, `${chains(total)} →`)), download(csvUrl("chains", { season }), NAMES[season])),
+    total > 0 &&
+      h(
+        "footer",
+        h("a", { href: all }, t(`全${chains(total)} →`, `${chains(total)} →`)),
+        download(csvUrl("chains", { season }), NAMES[season]),
+      ),
   );
 }
 

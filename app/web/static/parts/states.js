@@ -17,12 +17,19 @@ export const OUTAGES = {
 };
 
 export const loading = () =>
-  h("p.loading", t("読み込み中です。過去の月は、初回のみ数秒かかります。", "Loading. A past month takes a few seconds the first time."));
+  h(
+    "p.loading",
+    t(
+      "読み込み中です。過去の月は、初回のみ数秒かかります。",
+      "Loading. A past month takes a few seconds the first time.",
+    ),
+  );
 
 export const empty = (...advice) => h("p.empty", advice);
 export const note = (message) => message && h("p.note", said(message));
 
-export const explain = (error) => ({ 0: OUTAGES["no-server"], 503: OUTAGES["no-store"] })[error.status] ?? said(error.message);
+export const explain = (error) =>
+  ({ 0: OUTAGES["no-server"], 503: OUTAGES["no-store"] })[error.status] ?? said(error.message);
 
 export const failure = (error) =>
   h(
@@ -42,7 +49,13 @@ export const noPosts = () =>
   h(
     "section.welcome",
     h("h1", t("まだ白紙の歳時記です", "This almanac is still blank")),
-    h("p", t("記事を入れると、このページはひとりでに埋まっていきます。", "Give this store some posts, and the page will fill by itself.")),
+    h(
+      "p",
+      t(
+        "記事を入れると、このページはひとりでに埋まっていきます。",
+        "Give this store some posts, and the page will fill by itself.",
+      ),
+    ),
     h(
       "dl",
       [

@@ -13,7 +13,8 @@ const MOST_LABELS = 6;
 const THIN_SHARE = 0.2;
 
 /** Posts in each month. */
-export const countTimeline = (months) => timeline(months, { unit: t("記事", "posts"), describe: (month) => posts(months[month]) });
+export const countTimeline = (months) =>
+  timeline(months, { unit: t("記事", "posts"), describe: (month) => posts(months[month]) });
 
 /** An event's rate in each month. */
 export function rateTimeline({ rates, months }, storeMonths) {
@@ -42,14 +43,23 @@ function timeline(values, { unit, describe, isThin = () => false }) {
   const column = (year, place) => {
     if (year === null) return h("div.gap", "⋯");
     const rects = Array.from({ length: 12 }, (_, index) => bar(monthOf(year, index), index));
-    return h("div", svg("svg", { viewBox: "0 0 12 100", preserveAspectRatio: "none" }, rects), place % step === 0 && h("span", year));
+    return h(
+      "div",
+      svg("svg", { viewBox: "0 0 12 100", preserveAspectRatio: "none" }, rects),
+      place % step === 0 && h("span", year),
+    );
   };
   const range = `${monthName(months[0])} – ${monthName(months.at(-1))}`;
   return h(
     "figure.timeline",
     h("small", `${figure(most)} ${unit}`),
     h("div.years", { role: "img", "aria-label": range }, years.map(column)),
-    h("figcaption", SEASONS.map(badge), h("span", range), months.some(isThin) && h("span", t("淡い棒は記事の少ない月", "Pale bars: months with few posts"))),
+    h(
+      "figcaption",
+      SEASONS.map(badge),
+      h("span", range),
+      months.some(isThin) && h("span", t("淡い棒は記事の少ない月", "Pale bars: months with few posts")),
+    ),
   );
 }
 
