@@ -20,7 +20,7 @@ TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 
 
 def colour(name, scheme, after=""):
     """In linear RGB."""
-    found = re.search(rf"{after}.*?--{name}: light-dark\(#(?P<light>\w+), #(?P<dark>\w+)\)", THEME)
+    found = re.search(rf"{after}.*?--{name}: light-dark\(#(?P<light>\w+), #(?P<dark>\w+)\)", THEME, re.DOTALL)
     channels = np.array(list(bytes.fromhex(found[scheme]))) / 255
     return np.where(channels > 0.04045, ((channels + 0.055) / 1.055) ** 2.4, channels / 12.92)
 
