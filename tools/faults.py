@@ -94,7 +94,10 @@ class Pipeline:
 
     def verify(self) -> None:
         messages, counters = self.drain(), self.store.counters()
-        assert digest(self.store) == digest(self._replay.store), "the counts differ from those of a replay"
+        ours, replayed = digest(self.store), digest(self._replay.store)
+        assert ours == replayed, (
+            f"these differ from a replay: {[name for name in ours if ours[name] != replayed[name]]}"
+        )
         # The record of seen posts would hide a message that was committed twice, but this sum would not.
         assert counters["posts"] + counters["duplicates"] == messages, "a message was not committed exactly once"
         assert not any(row["lost"] for row in lag.recorded(self.store))
@@ -159,6 +162,7 @@ def join_and_leave(pipeline: Pipeline, posts: Sequence[Post]) -> None:
 
 
 def kill_redis(pipeline: Pipeline, posts: Sequence[Post]) -> None:
+    pipeline.redis.journal()
     with pipeline.mid_batch(posts):
         pass
     pipeline.dawdle()
@@ -169,12 +173,16 @@ def kill_redis(pipeline: Pipeline, posts: Sequence[Post]) -> None:
 
 def lose_commits(pipeline: Pipeline, posts: Sequence[Post]) -> None:
     """Redis comes back without commits that it had acknowledged, as after a power cut."""
-    before = pipeline.redis.journal().stat().st_size
+    journal = pipeline.redis.journal()
+    before = journal.stat().st_size
     pipeline.publish(posts)
     pipeline.drain()
     pipeline.redis.stop(signal.SIGKILL)
-    written = pipeline.redis.journal().stat().st_size - before
-    os.truncate(pipeline.redis.journal(), before + pipeline.random.randrange(written // 2))
+    os.truncate(journal, before + pipeline.random.randrange((journal.stat().st_size - before) // 2))
+    pipeline.redis.start()
+    pipeline.drain()
+    pipeline.redis.journal()
+    pipeline.redis.stop()  # A half commit left in the file would show only after a second restart.
     pipeline.redis.start()
 
 

@@ -108,7 +108,7 @@ class Broker(Service):
 
 
 class RedisServer(Service):
-    """With an append-only file that is never rewritten, so that its tail can be cut off."""
+    """With an append-only file that it never rewrites unasked, so that its tail can be cut off."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, port = folder, free_port()
@@ -118,6 +118,14 @@ class RedisServer(Service):
         super().__init__(["redis-server", "--bind", "127.0.0.1", "--port", port, *settings], folder / "redis.log")
 
     def journal(self) -> Path:
+        """The file being appended to, once the rewrite that workers ask for after every start is done."""
+
+        def rewritten() -> bool:
+            info = self.client.info("persistence")
+            return info["aof_rewrites"] and not info["aof_rewrite_in_progress"]
+
+        self.wait_for(rewritten, "Redis to rewrite its append-only file")
+        wait_for(lambda: len(list(self.folder.glob("appendonlydir/*.incr.aof"))) == 1, "the old file to go")
         [path] = self.folder.glob("appendonlydir/*.incr.aof")
         return path
 
