@@ -21,7 +21,8 @@ _SHOWN_TRAITS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+# None of these is frozen, since a frozen dataclass takes six times as long to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Event:
     """A noun and the verb that it depends on. Spans are [start, end) in characters of the input."""
 
@@ -42,7 +43,7 @@ class Event:
     stop: bool  # a stop-word event, which is found only with `all`
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Link:
     """Two events, as indexes into `Analysis.events`, and the connective between them."""
 
@@ -51,13 +52,10 @@ class Link:
     cue: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Analysis:
     events: tuple[Event, ...]
     links: tuple[Link, ...]
-
-
-_NOTHING = Analysis((), ())
 
 
 def extract(text: str, all: bool = False) -> Analysis:
@@ -101,7 +99,7 @@ def _analyses(found: Extraction, count: int) -> list[Analysis]:
     events = _events(found)
     links = tuple(map(Link, (rows["first"] - bases).tolist(), (rows["then"] - bases).tolist(), cues))
     bounds = zip(pairwise(event_bounds.tolist()), pairwise(link_bounds.tolist()), strict=True)
-    return [Analysis(events[a:b], links[c:d]) if a < b else _NOTHING for (a, b), (c, d) in bounds]
+    return [Analysis(events[a:b], links[c:d]) for (a, b), (c, d) in bounds]
 
 
 def _events(found: Extraction) -> tuple[Event, ...]:
@@ -116,8 +114,8 @@ def _events(found: Extraction) -> tuple[Event, ...]:
             map(_CASE_PARTICLES.__getitem__, rows["particle"].tolist()),
             found.verbs,
             (traits & Trait.NEGATED.value > 0).tolist(),
-            rows[["noun_start", "noun_end"]].tolist(),
-            rows[["verb_start", "verb_end"]].tolist(),
+            zip(rows["noun_start"].tolist(), rows["noun_end"].tolist(), strict=True),
+            zip(rows["verb_start"].tolist(), rows["verb_end"].tolist(), strict=True),
             *[(traits & trait.value > 0).tolist() for trait in _SHOWN_TRAITS],
         )
     )

@@ -10,13 +10,13 @@ from saijiki.models.japanese import parser
 from saijiki.models.japanese.parser import FEATURES, HIDDEN, MAX_CANDIDATES, SLOT_BITS
 from saijiki.models.japanese.weights import EMBEDDING_UNIT, OUTPUT_UNIT
 
-MAX_ROWS = 40_000
+MAX_ROWS = 24_000
 MIN_COUNT = 6
 RATE = 0.07
 OUTPUT_RATE = 0.02
 SPREAD = 0.06  # of the first embeddings
 DROPOUT = 0.3  # of features
-MAIN_REPEATS = 3  # times that the main treebank is seen in each epoch
+MAIN_REPEATS = 2  # times that the main treebank is seen in each epoch
 
 
 class Choices(NamedTuple):

@@ -9,9 +9,10 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from constructions import objects_and_relative_clauses
 from train_chunker import train_chunker
 from train_network import collect_choices, train_network
-from treebanks import acceptable_heads, annotated_units, read_trees
+from treebanks import acceptable_heads, annotated_units, made_casual, read_trees
 
 from saijiki.models.japanese.bunsetsu import dissect
 from saijiki.models.japanese.chunker import chunk
@@ -21,7 +22,8 @@ from saijiki.models.japanese.weights import WEIGHTS_PATH, Weights
 
 
 def train(paths: list[Path], epochs: int) -> Weights:
-    treebanks = [read_trees(path) for path in paths]
+    treebanks = [trees + made_casual(trees) for trees in map(read_trees, paths)]
+    treebanks[0] += objects_and_relative_clauses()
     trees = [tree for treebank in treebanks for tree in treebank]
     tokens = tokenise(split_sentences([tree.text for tree in trees]))
     source_of_sentence = np.repeat(np.arange(len(paths)), list(map(len, treebanks)))[tokens.sentences.posts]
@@ -36,7 +38,7 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     options.add_argument("--main", type=Path, required=True, help="the treebank whose conventions are followed")
     options.add_argument("--extra", type=Path, nargs="*", default=[])
-    options.add_argument("--epochs", type=int, default=4)
+    options.add_argument("--epochs", type=int, default=3)
     options.add_argument("--output", type=Path, default=WEIGHTS_PATH)
     given = options.parse_args()
     np.savez_compressed(given.output, **train([given.main, *given.extra], given.epochs)._asdict())

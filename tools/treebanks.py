@@ -2,7 +2,9 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +13,8 @@ import numpy as np
 from saijiki.models.japanese.extraction import Pos
 from saijiki.models.japanese.tokens import Tokens
 
+CASUAL_EVERY = 8
+_DROPPABLE = re.compile("(?<=[^ぁ-ゖ])[をが]$")
 _FUNCTION_RELATIONS = {"case", "aux", "mark", "cop", "fixed", "punct", "compound"}
 
 
@@ -46,6 +50,23 @@ def _content_word(number: int, rows: list[list[str]], heads: list[int]) -> int:
     while heads[number] >= 0 and rows[number][7] in _FUNCTION_RELATIONS:
         number = heads[number]
     return number
+
+
+def tree_of(pieces: list[str], heads: list[int]) -> Tree:
+    edges = pairwise(accumulate(map(len, pieces), initial=0))
+    return Tree("".join(pieces), [[*edge, head] for edge, head in zip(edges, heads, strict=True)])
+
+
+def made_casual(trees: list[Tree]) -> list[Tree]:
+    """Some of the trees again, as they might be typed in haste: 雨が降って、傘を買った。 as 雨降って傘買った."""
+    casual = []
+    for text, bunsetsu in trees[::CASUAL_EVERY]:
+        pieces = [text[start:end].rstrip("、，。") or text[start:end] for start, end, _ in bunsetsu]
+        for number, (_, _, head) in enumerate(bunsetsu):
+            if head == number + 1:
+                pieces[number] = _DROPPABLE.sub("", pieces[number])
+        casual.append(tree_of(pieces, [head for _, _, head in bunsetsu]))
+    return casual
 
 
 def annotated_units(trees: list[Tree], tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:

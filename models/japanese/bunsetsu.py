@@ -20,11 +20,13 @@ ANATOMY = np.dtype(
         ("last", "i4"),  # the last token that is not a symbol
         ("noun_first", "i4"),
         ("noun_end", "i4"),
+        ("noun_parts", "i4"),  # bit p is set if the noun holds a word of Pos p
         ("verb_first", "i4"),  # 散歩 in 散歩した
         ("verb_end", "i4"),
         ("particle", "i4"),  # an index into PARTICLES
         ("children", "i4"),  # bit p is set once a noun with particle p depends on this; OTHER_CHILD for the rest
         ("depth", "i4"),  # brackets open after this bunsetsu
+        ("content_depth", "i4"),  # brackets open at its content
         ("commas", "i4"),  # this and the next two count from the start of the sentence
         ("topics", "i4"),
         ("verbs", "i4"),
@@ -54,7 +56,7 @@ def _dissect(words: np.ndarray, bunsetsu: np.ndarray) -> None:
         if number and this["sentence"] != bunsetsu[number - 1]["sentence"]:
             depth = commas = topics = verbs = 0
         this["content"] = this["last"] = this["first"]
-        in_content = True
+        this["content_depth"], in_content = depth, True
         for token in range(this["first"], this["end"]):
             word = words[token]
             depth = max(0, depth + (word["flags"] & Flag.OPENING > 0) - (word["flags"] & Flag.CLOSING > 0))
@@ -62,7 +64,7 @@ def _dissect(words: np.ndarray, bunsetsu: np.ndarray) -> None:
                 this["last"] = token
                 in_content &= word["pos"] < Pos.PARTICLE
                 if in_content and not word["flags"] & Flag.ASPECT:
-                    this["content"] = token
+                    this["content"], this["content_depth"] = token, depth
         _find_verb(words, this)
         _find_noun(words, this)
         last, final = words[this["last"]], words[this["end"] - 1]
@@ -93,8 +95,13 @@ def _find_verb(words: np.ndarray, this: np.void) -> None:
             if first < verb and is_adverb and not words[first]["flags"] & Flag.BOUND:
                 break
             first -= 1
-    elif first > this["first"] and words[first - 1]["flags"] & Flag.VERB_PREFIX:
-        first -= 1
+    elif first > this["first"]:
+        if words[first - 1]["flags"] & Flag.VERB_PREFIX or words[first]["flags"] & Flag.BOUND:
+            first -= 1
+        elif words[first]["flags"] & Flag.ASPECT and (
+            words[first - 1]["flags"] & Flag.ADJECTIVAL or words[first - 1]["pos"] == Pos.ADJECTIVAL_NOUN
+        ):
+            return  # 下手すぎる
     while end < this["end"] and words[end]["pos"] == Pos.VERB and not words[end]["flags"] & Flag.ASPECT:
         end += 1
     if end < this["end"] and words[end]["pos"] <= Pos.SUFFIX and words[end - 1]["flags"] & Flag.CONTINUATIVE:
@@ -109,7 +116,8 @@ def _find_noun(words: np.ndarray, this: np.void) -> None:
     while head > this["first"]:
         word = words[head]
         if word["particle"]:
-            if particle <= MO or word["particle"] == HE:  # 外へと
+            is_toka = word["particle"] == TO and head < this["last"] and words[head + 1]["flags"] & Flag.FOCUS > 0
+            if (particle <= MO and not is_toka) or word["particle"] == HE:  # 外へと
                 particle = word["particle"]
         elif word["pos"] != Pos.SYMBOL and not word["flags"] & Flag.FOCUS:
             break
@@ -135,3 +143,5 @@ def _find_noun(words: np.ndarray, this: np.void) -> None:
             break
         first -= 1
     this["noun_first"], this["noun_end"], this["particle"] = first, head + 1, particle
+    for token in range(first, head + 1):
+        this["noun_parts"] |= 1 << words[token]["pos"]

@@ -9,6 +9,7 @@ from saijiki.models.japanese.words import Flag
 
 SLOT_BITS = 18
 FEATURES = 20
+MAX_TAIL_PARTICLES = 2
 JOIN, SPLIT, UNDECIDED = 0, 1, 2
 
 
@@ -51,17 +52,17 @@ def read_gap(
         return JOIN
     if left["flags"] & Flag.MODAL_LEAD and right["flags"] & Flag.MODAL and left["particle"] == 0:
         return JOIN  # 飲まなければ|ならない
-    if left["flags"] & Flag.VERB_PREFIX and right["pos"] == Pos.VERB:
-        return JOIN  # 相|次ぐ
-    if (
-        left["pos"] <= Pos.NUMERAL
-        and right["pos"] == Pos.VERB
-        and not right["flags"] & (Flag.ASPECT | Flag.CONTINUATIVE)
-    ):
-        return SPLIT  # 雨|降る
+    if right["flags"] & (Flag.TAIL_NOUN | Flag.TAIL_END) and _is_in_tail(words, sentence, token):
+        return JOIN
     # At the edge of a sentence, the nearest token stands in for the missing one.
     before = words[token - 2 if token > 1 and sentence[token - 2] == sentence[token] else token - 1]
     after = words[token + 1 if token + 1 < len(words) and sentence[token + 1] == sentence[token] else token]
+    if right["pos"] == Pos.VERB:
+        if left["flags"] & Flag.VERB_PREFIX or right["flags"] & Flag.BOUND:
+            return JOIN  # 相|次ぐ, 対応|づける
+        is_surely_verb = not right["flags"] & Flag.CONTINUATIVE or after["flags"] & Flag.VERB_ENDING > 0
+        if left["pos"] <= Pos.NUMERAL and is_surely_verb and not right["flags"] & Flag.ASPECT:
+            return SPLIT  # 雨|降る
     last = words[token + 2] if token + 2 < len(words) and sentence[token + 2] == sentence[token] else after
     tags, forms = mix(left["tag"], right["tag"]), mix(left["form"], right["form"])
     features = (
@@ -89,3 +90,20 @@ def read_gap(
     for number in range(FEATURES):
         slots[number] = mix(features[number], number) >> (64 - SLOT_BITS) & (1 << SLOT_BITS) - 1
     return UNDECIDED
+
+
+@compiled
+def _is_in_tail(words: np.ndarray, sentence: np.ndarray, token: int) -> bool:
+    """Whether the gap is one of those in 飲む|ことが|できる, 飲む|わけでは|ない or 飲みたく|ない."""
+    step = 1 if words[token]["flags"] & Flag.TAIL_NOUN else -1
+    other = token + step
+    for _ in range(MAX_TAIL_PARTICLES):
+        if 0 <= other < len(words) and (words[other]["particle"] or words[other]["flags"] & Flag.COPULA):
+            other += step
+    noun, end = min(token, other), max(token, other)
+    if noun < 1 or end == len(words) or sentence[noun - 1] != sentence[end]:
+        return False
+    lead = words[noun - 1]
+    follows_verb = lead["pos"] == Pos.VERB or lead["pos"] == Pos.AUXILIARY or lead["flags"] & Flag.TE > 0
+    follows_verb &= not lead["flags"] & Flag.COPULA
+    return follows_verb and words[noun]["flags"] & Flag.TAIL_NOUN > 0 and words[end]["flags"] & Flag.TAIL_END > 0

@@ -1,6 +1,5 @@
 """Pairs each noun with the verb that it depends on, and decides which of those events are stop events."""
 
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,9 @@ from saijiki.models.japanese import stop_words
 from saijiki.models.japanese.bunsetsu import DE, GA, MO, NI, TO, WA, WO
 from saijiki.models.japanese.extraction import EVENT, PARTICLES, Pos, Trait
 from saijiki.models.japanese.predicates import Predicates
-from saijiki.models.japanese.tokens import Tokens
+from saijiki.models.japanese.tokens import Tokens, text_keys
 from saijiki.models.japanese.words import HIRAGANA, Flag
 
-MIN_CONFIDENCE = 0.0  # below this, an arc is more likely wrong than right
 DOUBTFUL_BELOW = 0.7
 MAX_NOUN = 24  # characters
 
@@ -34,8 +32,7 @@ class Events(NamedTuple):
 
 
 def find_events(tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, keep_stop: bool) -> Events:
-    is_noun = (bunsetsu["noun_end"] > 0) & (bunsetsu["confidence"] >= MIN_CONFIDENCE)
-    numbers = np.flatnonzero(is_noun & (predicates.of_bunsetsu[bunsetsu["head"]] >= 0))
+    numbers = np.flatnonzero((bunsetsu["noun_end"] > 0) & (predicates.of_bunsetsu[bunsetsu["head"]] >= 0))
     numbers = numbers[~_only_looks_like_a_noun(tokens, bunsetsu.take(numbers))]
     nouns = bunsetsu.take(numbers)
     predicate = predicates.of_bunsetsu[nouns["head"]]
@@ -50,13 +47,11 @@ def find_events(tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, ke
 def _only_looks_like_a_noun(tokens: Tokens, nouns: np.ndarray) -> np.ndarray:
     last, particles = tokens.words.take(nouns["noun_end"] - 1), nouns["particle"]
     is_copula = tokens.words["pos"][nouns["last"]] == Pos.AUXILIARY
-    is_punctuated = nouns["end"] - 1 > nouns["last"]
     return (
         (last["flags"] & Flag.NOMINALISER > 0)  # 走るのが
         | (last["adverb"] >> particles & 1 > 0)  # 徐々に
         | (((particles == NI) | (particles == DE)) & (last["flags"] & Flag.ADJECTIVAL > 0) & is_copula)  # 好調に
         | ((particles == DE) & (nouns["children"] & _SUBJECTS > 0))  # 空は快晴で
-        | ((particles == DE) & is_copula & is_punctuated)  # 快晴で、
     )
 
 
@@ -104,14 +99,12 @@ def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.n
     first, last = tokens.words.take(firsts), tokens.words.take(ends - 1)
     is_compound = ends - firsts > 1
     length = tokens.ends[ends - 1] - tokens.starts[firsts]
-    numerals = np.concatenate([[0], np.cumsum(tokens.words["pos"] == Pos.NUMERAL)])
     is_unit = (
         (last["pos"] == Pos.NUMERAL)
         | (last["pos"] == Pos.SUFFIX)
         | (last["flags"] & (Flag.COUNTER | Flag.LATIN | Flag.FORMAL) > 0)
     )
-    symbols = np.concatenate([[0], np.cumsum(tokens.words["pos"] == Pos.SYMBOL)])
-    is_code = (traits & Trait.NOUN_LATIN.value > 0) & ((symbols[ends] > symbols[firsts]) | (length == 1))
+    is_code = (traits & Trait.NOUN_LATIN.value > 0) & ((nouns["noun_parts"] >> Pos.SYMBOL & 1 > 0) | (length == 1))
     is_adverbial, is_adjacent = last["flags"] & Flag.ADVERBIAL > 0, traits & Trait.ADJACENT.value > 0
     is_punctuated = nouns["end"] - 1 > nouns["last"]
     return (
@@ -121,12 +114,13 @@ def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.n
         | (first["pos"] == Pos.SUFFIX)  # a piece of a noun
         | (last["pos"] == Pos.PREFIX)
         | (last["pos"] > Pos.VERB)
-        | ((numerals[ends] > numerals[firsts]) & is_unit)  # 3人, but not 100円ショップ
+        | ((nouns["noun_parts"] >> Pos.NUMERAL & 1 > 0) & is_unit)  # 3人, but not 100円ショップ
         | is_code  # index.html, x
         | ((last["shape"] == HIRAGANA) & (length == 1))
         | (length > MAX_NOUN)
         | (particles == _YORI)  # a comparison
         | (last["adverbial"] >> particles & 1 > 0)  # 影響で
+        | ((particles == DE) & is_punctuated & (tokens.words["pos"][nouns["last"]] == Pos.AUXILIARY))  # 快晴で、
         | ((particles <= MO) & is_adverbial & ~is_adjacent)  # 年末は(客が)増える
         | ((particles == 0) & (is_adverbial | is_punctuated | ~is_adjacent))
     )
@@ -143,7 +137,13 @@ def _is_stop_verb(
     is_bare = predicates.tails["bare"][predicate] | (verbs["attributive_particle"] & predicates.is_relative[predicate])
     is_particle = (verbs["compound_particles"] >> particles & 1 > 0) & is_bare & is_adjacent
     is_adverb = np.isin(combine(tokens.words["key"][nouns["noun_end"] - 1], verbs["lemma"]), _ADVERBIAL_EVENTS)
-    return (verbs["light"] & ~is_activity & ~is_change) | is_adverb | np.isin(predicate, predicate[is_particle])
+    is_desired = predicates.tails["desire"][predicate] & (particles == GA)  # ビールが飲む would be nonsense
+    return (
+        (verbs["light"] & ~is_activity & ~is_change)
+        | is_adverb
+        | is_desired
+        | np.isin(predicate, predicate[is_particle])
+    )
 
 
 def _describe(
@@ -151,10 +151,7 @@ def _describe(
 ) -> Events:
     sentences, firsts, ends = tokens.sentences, nouns["noun_first"], nouns["noun_end"]
     starts, stops = tokens.starts[firsts], tokens.ends[ends - 1]
-    text, normalise = sentences.text, unicodedata.normalize
-    noun_texts = [
-        normalise("NFKC", text[start:stop]) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
-    ]
+    noun_texts = tokens.texts(firsts, ends)
     verb_texts = list(map(predicates.texts.__getitem__, predicate.tolist()))
     parts = zip(noun_texts, nouns["particle"].tolist(), verb_texts, strict=True)
     texts = [f"{noun}{PARTICLES[particle]}{verb}" for noun, particle, verb in parts]
@@ -167,6 +164,6 @@ def _describe(
     rows["noun"], rows["head"] = tokens.keys(firsts, ends), tokens.keys(ends - 1, ends)
     rows["verb"], rows["lemma"] = verbs["verb"], verbs["lemma"]
     rows["key"] = combine(rows["noun"] + _PARTICLE_KEYS[nouns["particle"]], verbs["key"])
-    rows["spelling"] = np.fromiter(map(text_key, texts), np.uint64, len(texts))
+    rows["spelling"] = text_keys(texts)
     rows["particle"], rows["traits"] = nouns["particle"], traits
     return Events(rows, predicate, noun_texts, verb_texts, texts)

@@ -7,6 +7,7 @@ from saijiki.models.japanese.extraction import CUES, LINK
 from saijiki.models.japanese.predicates import Predicates
 from saijiki.models.japanese.tails import NO_CUE
 from saijiki.models.japanese.tokens import Tokens
+from saijiki.models.japanese.words import Flag
 
 MAX_PASSED = 2  # eventless clauses that a link may pass over
 MAX_EVENTS = 6  # linked for one verb, nearest first, which keeps links linear in the text
@@ -19,7 +20,7 @@ def find_links(tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, eve
     counts = np.bincount(events.predicate, minlength=len(predicates.bunsetsu))
     cues, heads = predicates.tails["cue"], bunsetsu["head"][predicates.closing]
     sources = np.flatnonzero((counts > 0) & (cues != NO_CUE))
-    governing = _governing(predicates, heads, counts, sources)
+    governing = _governing(tokens, bunsetsu, predicates, counts, sources)
     following = _following(predicates, heads, counts)
     size = max(len(counts), 1)
     within = np.unique(np.concatenate([first * size + then for first, then in (governing, following)]))
@@ -29,16 +30,20 @@ def find_links(tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, eve
     return _join_events(events, counts, firsts, thens, pair_cues)
 
 
-def _governing(predicates: Predicates, heads: np.ndarray, counts: np.ndarray, sources: np.ndarray) -> Pairs:
-    """The clause that each depends on, or the next one up if that has no events: 窓を閉めて(寝て)朝食を作った."""
-    firsts, thens, current = [], [], sources
+def _governing(
+    tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, counts: np.ndarray, sources: np.ndarray
+) -> Pairs:
+    """The clause that each depends on, or the next one up if that has no events: 熱が出て(喉が痛くて)薬を飲んだ."""
+    firsts, thens, current = [], [], predicates.closing[sources]
     for _ in range(MAX_PASSED + 1):
-        targets = predicates.of_bunsetsu[heads[current]]
+        heads = bunsetsu["head"][current]
+        targets = predicates.of_bunsetsu[heads]
         is_found = (targets >= 0) & (counts[targets] > 0)
         firsts.append(sources[is_found])
         thens.append(targets[is_found])
-        goes_on = (targets >= 0) & ~is_found & (predicates.tails["cue"][targets] == _CONTINUATIVE)
-        sources, current = sources[goes_on], targets[goes_on]
+        ends_in_te = (heads >= 0) & (tokens.words["flags"][bunsetsu["last"][heads]] & Flag.TE > 0)
+        goes_on = ~is_found & np.where(targets >= 0, predicates.tails["cue"][targets] == _CONTINUATIVE, ends_in_te)
+        sources, current = sources[goes_on], heads[goes_on]
     return np.concatenate(firsts), np.concatenate(thens)
 
 

@@ -42,7 +42,8 @@ def _parse(
     for number in range(len(bunsetsu) - 1, -1, -1):
         count = find_candidates(bunsetsu, number, candidates)
         bunsetsu_features(words, bunsetsu, number, features)
-        _embed(features[1], rows, embeddings, sums[number % _RING])
+        if number and bunsetsu[number - 1]["sentence"] == bunsetsu[number]["sentence"]:
+            _embed(features[1], rows, embeddings, sums[number % _RING])
         best, best_score, total = 0, -math.inf, 1.0
         if count > 1:
             _embed(features[0], rows, embeddings, as_dependent)
@@ -79,8 +80,12 @@ def find_candidates(bunsetsu: np.ndarray, number: int, candidates: np.ndarray) -
     if head == len(bunsetsu) or bunsetsu[head]["sentence"] != bunsetsu[number]["sentence"]:
         return 0
     while head >= 0 and count < MAX_CANDIDATES:
-        candidates[count] = head
-        head, count = bunsetsu[head]["head"], count + 1
+        candidate = bunsetsu[head]
+        # In 母が「窓を閉めて」と言った, the quoted verb is out of reach.
+        is_quoted = candidate["verb_end"] and candidate["content_depth"] > bunsetsu[number]["depth"]
+        if not (is_quoted and bunsetsu[number]["noun_end"] and candidate["head"] >= 0):
+            candidates[count], count = head, count + 1
+        head = candidate["head"]
     return count
 
 

@@ -1,28 +1,31 @@
 """Turns each verb and its tail into the verb of an event: its text, keys, traits and connective."""
 
+import re
 import struct
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese import stop_words
 from saijiki.models.japanese.conjugation import Verb
-from saijiki.models.japanese.extraction import PARTICLES, Trait
+from saijiki.models.japanese.extraction import Trait
+from saijiki.models.japanese.memo import hash_ranges
 from saijiki.models.japanese.tails import NO_CUE, read_tail
-from saijiki.models.japanese.tokens import Lexicon, Tokens
+from saijiki.models.japanese.tokens import Tokens
 from saijiki.models.japanese.words import SUPPORT_VERBS, Flag, Word, to_hiragana
 
-_CACHED = 100_000
 _NEGATED, _PASSIVE = Trait.NEGATED.value, Trait.PASSIVE.value
 _CAUSATIVE, _POTENTIAL = Trait.CAUSATIVE.value, Trait.POTENTIAL.value
 _FORM = _NEGATED | _PASSIVE | _CAUSATIVE | _POTENTIAL
+_STRAY_SPACE = re.compile(r"(?<![!-~])\s|\s(?![!-~])")  # all but that in apt installする
 _MAX_TAIL = 24  # tokens
 
 # Both are packed into bytes when first worked out, so that a batch of them becomes an array in one join.
-_TAIL = np.dtype([("traits", "i4"), ("cue", "i1"), ("auxiliaries", "i1"), ("bare", "?"), ("attributive", "?")])
+_TAIL = np.dtype(
+    [("traits", "i4"), ("cue", "i1"), ("auxiliaries", "i1"), ("bare", "?"), ("attributive", "?"), ("desire", "?")]
+)
 _VERB = np.dtype(
     [
         ("key", "u8"),  # the reading, with voice and polarity
@@ -35,7 +38,7 @@ _VERB = np.dtype(
         ("activity", "?"),
     ]
 )
-_PACK_TAIL, _PACK_VERB = struct.Struct("=ibb??").pack, struct.Struct("=QQQih???").pack
+_PACK_TAIL, _PACK_VERB = struct.Struct("=ibb???").pack, struct.Struct("=QQQih???").pack
 
 
 class Predicates:
@@ -64,34 +67,29 @@ def _closing_bunsetsu(tokens: Tokens, bunsetsu: np.ndarray, verbs: np.ndarray) -
 
 
 def _read_tails(tokens: Tokens, verb_ends: np.ndarray, ends: np.ndarray, is_final: np.ndarray) -> np.ndarray:
-    rows, lexicon = tokens.rows.tobytes(), tokens.lexicon
-    inflections = [lexicon.words[row].inflection for row in tokens.rows[verb_ends - 1].tolist()]
-    spans = zip(inflections, (verb_ends * 4).tolist(), (ends * 4).tolist(), is_final.tolist(), strict=True)
-    return np.frombuffer(b"".join([_tail(lexicon, form, rows[a:b], final) for form, a, b, final in spans]), _TAIL)
+    def read(number: int) -> bytes:
+        verb, *words = tokens.words_at(verb_ends[number] - 1, ends[number])
+        return _PACK_TAIL(*read_tail(verb.inflection, words, bool(is_final[number])))
+
+    hashes = hash_ranges(tokens.rows, verb_ends, ends, tokens.words["inflection"][verb_ends - 1] + is_final)
+    return np.frombuffer(b"".join(tokens.lexicon.tails.recall(hashes, read)), _TAIL)
 
 
 def _read_verbs(tokens: Tokens, firsts: np.ndarray, ends: np.ndarray, forms: np.ndarray) -> tuple[list, np.ndarray]:
-    rows, lexicon, text = tokens.rows.tobytes(), tokens.lexicon, tokens.sentences.text
-    stems = zip(tokens.starts[firsts].tolist(), tokens.starts[ends - 1].tolist(), strict=True)
-    spans = zip((firsts * 4).tolist(), (ends * 4).tolist(), stems, forms.tolist(), strict=True)
-    verbs = [_verb(lexicon, rows[a:b], text[start:end], form) for a, b, (start, end), form in spans]
+    def read(number: int) -> tuple[str, bytes]:
+        stem = tokens.sentences.text[starts[number] : stops[number]]
+        return _verb(tokens.words_at(firsts[number], ends[number]), stem, int(forms[number]))
+
+    starts, stops = tokens.starts[firsts], tokens.starts[ends - 1]
+    hashes = hash_ranges(tokens.sentences.codes, starts, stops, hash_ranges(tokens.rows, firsts, ends, forms))
+    verbs = tokens.lexicon.verbs.recall(hashes, read)
     return [text for text, _ in verbs], np.frombuffer(b"".join([packed for _, packed in verbs]), _VERB)
 
 
-def _words(lexicon: Lexicon, rows: bytes) -> list[Word]:
-    return [lexicon.words[row] for row in memoryview(rows).cast("i")]
-
-
-@lru_cache(_CACHED)
-def _tail(lexicon: Lexicon, inflection: str, rows: bytes, is_final: bool) -> bytes:
-    return _PACK_TAIL(*read_tail(inflection, _words(lexicon, rows), is_final))
-
-
-@lru_cache(_CACHED)
-def _verb(lexicon: Lexicon, rows: bytes, stem: str, form: int) -> tuple[str, bytes]:
+def _verb(words: list[Word], stem: str, form: int) -> tuple[str, bytes]:
     """`stem` is the text before the last word: 散歩 in 散歩する, 書き in 書き直す."""
-    *before, last = _words(lexicon, rows)
-    stem = "".join(unicodedata.normalize("NFKC", stem).split())
+    *before, last = words
+    stem = _STRAY_SPACE.sub("", unicodedata.normalize("NFKC", stem))
     if before and before[0].normalised == "御":  # ご利用ください
         before, stem = before[1:], stem[1:]
     reading, lemma = _stem(before, stem, by_reading=True), _stem(before, stem, by_reading=False)
@@ -103,13 +101,11 @@ def _verb(lexicon: Lexicon, rows: bytes, stem: str, form: int) -> tuple[str, byt
         lemma += last.normalised
         text, form = _inflect(verb, form, last.potential)
     # The key is the sound of the voiced form, since Sudachi reads 揺られる and 済ませる now as one word and now as two.
-    voiced, _ = _inflect(spoken._replace(plain=to_hiragana(spoken.plain)), form & ~_NEGATED, is_potential=False)
+    voiced, _ = _inflect(Verb(to_hiragana(spoken.plain), spoken.conjugation), form & ~_NEGATED, is_potential=False)
     keys = text_key(f"{voiced} {form & _NEGATED}"), text_key(spoken.plain), text_key(lemma)
     if form == _PASSIVE | _NEGATED and not (spoken.is_godan or spoken.is_suru):  # 食べられない
         form = _POTENTIAL | _NEGATED
-    particles = sum(
-        1 << PARTICLES.index(p) for p, verbs in stop_words.COMPOUND_PARTICLES.items() if verb.plain in verbs
-    )
+    particles = stop_words.COMPOUND_PARTICLES.get(verb.plain, 0)
     is_light = lemma in stop_words.LIGHT_VERBS or (verb.is_suru and lemma in stop_words.FORMAL_NOUNS)
     facts = verb.plain in stop_words.ATTRIBUTIVE_PARTICLES, is_light, lemma in stop_words.ACTIVITY_VERBS
     return text, _PACK_VERB(*keys, form, particles, *facts)

@@ -74,7 +74,7 @@ _PLAIN = rf"[^。｡．.!?！？「『（(」』wｗ・{_MARK}{_NEWLINE}{_WALL}]
 _QUOTATION = "|".join([_bracketed("「", "」"), _bracketed("『", "』"), _bracketed("（(", "）)")])
 _QUOTATION_ENDED = r"(?<=[。！？!?][」）)])[^ぁ-ゖ、]"
 _SENTENCE = re.compile(
-    rf'(?=[^\W_]|[「『（(【“"]\w){_PLAIN}*'
+    rf'(?=[^\W_]|[「『（(【“"]\w)(?:{_QUOTATION}|{_PLAIN}*)'
     rf"(?:(?!{_FULL_STOP}|{_QUOTATION_ENDED})(?:{_QUOTATION}|[^{_NEWLINE}{_WALL}])(?:(?!{_QUOTATION_ENDED}){_PLAIN}+)?)*"
     rf"(?:(?:{_FULL_STOP})(?:[。｡．.!?！？・」』）){_MARK}]|[wｗ](?![!-vx-~]))*)?"
 )

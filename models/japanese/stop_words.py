@@ -1,8 +1,19 @@
 """The words that make an event too vague to count. Any spelling that Sudachi normalises to a listed one matches."""
 
+from saijiki.models.japanese.extraction import PARTICLES
+
 
 def _words(*rows: str) -> frozenset[str]:
     return frozenset(" ".join(rows).split())
+
+
+def _particles_by_word(table: dict[str, frozenset[str]]) -> dict[str, int]:
+    """Bit p is set for each particle p under which a word is listed."""
+    bits: dict[str, int] = {}
+    for particle, words in table.items():
+        for word in words:
+            bits[word] = bits.get(word, 0) | 1 << PARTICLES.index(particle)
+    return bits
 
 
 # 今日は行く, 例年に比べる. The names of seasons and festivals are not here. One that opens a compound is cut off it.
@@ -39,7 +50,7 @@ FORMAL_PATTERN = (
 # These make one noun with a temporal noun before them: 前年割れ.
 BOUND_NOUNS = _words("割れ 超え 越え 明け 同様 対比")
 # With these particles, a word that the dictionary calls a noun is an adverb, and makes no event at all: 徐々に, 一段と.
-ADVERBS = {
+_ADVERBS = {
     "に": _words(
         "徐々 一気 急 常 大量 順 割 割り 実 試し 絶対 即座 一斉 仮 真っ先 個別 無限 高速 一般 主 無性 一向 一概 一様",
         "格段 交互 未だ 咄嗟 密か 俄 頻り 滅多 余計 無理 普通 適当 流石 誠 現 単 特 真 優 直 やたら 最高 最大限",
@@ -50,8 +61,9 @@ ADVERBS = {
     "は": _words("実 要 本来"),
     "も": _words("奇しく 早く"),
 }
+ADVERBS = _particles_by_word(_ADVERBS)
 # With these particles, a noun that ends so only sets the scene: 大雪の影響で, 若者を中心に.
-ADVERBIAL_NOUNS = {
+_ADVERBIAL_NOUNS = {
     "に": _words(
         "中心 事前 順番 割合 参考 もと 元 基 風 前提 目的 ベース 機 切っ掛け 背景 対象 契機 境 皮切り 筆頭 念頭 理由",
         "メイン 片手 供 御供 帰り かえり 行き",
@@ -65,6 +77,7 @@ ADVERBIAL_NOUNS = {
     "と": _words("必要 原因 要因 理由"),
     "から": _words("観点 視点 影響 理由 状況 状態 様子 関係 反動 心"),
 }
+ADVERBIAL_NOUNS = _particles_by_word(_ADVERBIAL_NOUNS)
 # Noun and verb together are an adverb: 月を追うごとに, 目に見えて.
 ADVERBIAL_EVENTS = (("月", "追う"), ("順", "追う"), ("目", "見える"), ("先", "駆ける"), ("例", "漏れる"))
 
@@ -85,7 +98,7 @@ STATES = _words(
     "満室 満席",
 )
 # 天候について, 一年を通して: verbs, as written, that are part of a particle unless they are tensed or end the sentence.
-COMPOUND_PARTICLES = {
+_COMPOUND_PARTICLES = {
     "に": _words(
         "つく おく とる わたる 渡る 亘る かける 加える くわえる 従う したがう 沿う 向ける つれる 連れる あたる 当たる",
         "先立つ 反する 代わる 至る いたる 続く 引き続く 次ぐ 合わせる あわせる 併せる 備える かかる 係る 即する 則る",
@@ -97,6 +110,7 @@ COMPOUND_PARTICLES = {
     "から": _words("みる 見る"),
     "で": _words("みる"),
 }
+COMPOUND_PARTICLES = _particles_by_word(_COMPOUND_PARTICLES)
 # These are particles in the past form too, before a noun: 入学に向けた準備.
 ATTRIBUTIVE_PARTICLES = _words(
     "向ける 沿う 合わせる あわせる 即する 則る 通じる 通ずる 除く 含める 含む 踏まえる 介する 兼ねる"

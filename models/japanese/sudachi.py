@@ -33,19 +33,15 @@ def fold(codes: np.ndarray) -> str:
     folded = _folded.take(codes)
     new = set(codes[folded == 0].tolist())
     if new:
+        normaliser = TextNormalizer()
         for code in new:
-            _folded[code] = ord(_fold_character(chr(code)))
+            _folded[code] = ord(_fold_character(chr(code), normaliser))
         folded = _folded.take(codes)
     return str(folded.data, "utf-32-le")
 
 
-def _fold_character(character: str) -> str:
+def _fold_character(character: str, normaliser: TextNormalizer) -> str:
     if character == "\0" or "\ud800" <= character <= "\udfff":
         return " "
-    normal = _normaliser().normalize(character)
+    normal = normaliser.normalize(character)
     return normal[0] if len(set(normal)) == 1 else character  # … is three dots, but ㌔ has to stay
-
-
-@cache
-def _normaliser() -> TextNormalizer:
-    return TextNormalizer()

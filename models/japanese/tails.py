@@ -24,6 +24,7 @@ _NOT_NEGATIONS = (
     r"不 (ば|と|て は|ちゃ) (なら|なり|いけ|いか|だめ|ダメ|駄目)\S* (ませ )?(不 )?",  # 飲まなければならない
     r"不 (ば|と|ちゃ) (ね |な |なあ )?終",  # 飲まないと。
     r"(なきゃ|なくちゃ|にゃ) (なら|なり|いけ)\S* (ませ )?不 ",  # 飲まなきゃいけない
+    r"(かね|兼ね) (ませ )?不 |^と いけ (ませ )?不 ",  # 飲みかねない, 濡れるといけない
     r"か ?も (しれ|知れ) (ませ )?不 ",  # 降るかもしれない
     r"(に (違い|ちがい|すぎ|過ぎ|相違|ほか なら)|しか|ほか) (あり )?(ませ )?不 ",  # 行くしかない
     r"[てで] (たまら|なら|仕方|しかた|しょう が) (あり )?(ませ )?不 ",  # 喉が渇いてたまらない
@@ -39,8 +40,8 @@ _CONNECTIVES = (
     ("ので", r"(ので|[のん] で) "),
     ("のに", r"(のに|の に) "),
     ("ながら", r"(ながら|つつ) (も )?"),
-    ("たら", r"[ただ]ら (ば )?"),
-    ("なら", r"なら (ば )?"),
+    ("たら", r"[ただ]ら (接ば )?"),
+    ("なら", r"なら (接ば )?"),
     ("ば", r"(ば|なきゃ) "),
     ("連用形", r"[てで] から "),  # 食べてから: a sequence, not a reason
     ("から", r"から (か |こそ )?"),
@@ -48,6 +49,7 @@ _CONNECTIVES = (
     ("と", r"接と "),
     ("連用形", r"接[てで] |不 (に |で )?"),
 )
+_NEGATIVES = frozenset(("ない", "無い", "ず", "ぬ", "まい", "へん"))
 _TRAIT_PATTERNS = [(int(trait), re.compile(pattern)) for trait, pattern in _TRAITS.items()]
 _NOT_NEGATION = re.compile("|".join(_NOT_NEGATIONS))
 _CUE_PATTERNS = [(CUES.index(cue), re.compile(rf"(^| |接)({pattern})$")) for cue, pattern in _CONNECTIVES]
@@ -60,27 +62,29 @@ class Tail(NamedTuple):
     auxiliaries: int  # how many auxiliaries follow the verb directly
     is_bare: bool  # as in について: nothing in it shows a real predicate
     is_attributive: bool  # it could modify a noun
+    is_desire: bool  # as in ビールが飲みたい, where が marks the object
 
 
 def read_tail(inflection: str, words: Sequence[Word], is_final: bool) -> Tail:
     """`inflection` is the verb's own form, and `is_final` says that the sentence ends here."""
     words = [word for word in words if word.pos != Pos.SYMBOL]
-    text = "".join(f"{_label(word)} " for word in words)
+    text = "".join([f"{_label(word)} " for word in words])
     plain = text.replace("接", "")
-    traits = sum(trait for trait, pattern in _TRAIT_PATTERNS if pattern.search(plain))
-    if _NOT_NEGATION.sub("", plain + "終" * is_final).count("不 ") % 2:
-        traits |= Trait.NEGATED
+    traits = sum([trait for trait, pattern in _TRAIT_PATTERNS if pattern.search(plain)])
+    if "不" in plain and _NOT_NEGATION.sub("", plain + "終" * is_final).count("不 ") % 2:
+        traits |= Trait.NEGATED.value
     if inflection.startswith(("意志", "命令")):
-        traits |= Trait.WISHED
+        traits |= Trait.WISHED.value
     last_form = words[-1].inflection if words else inflection
     auxiliaries = next((number for number, word in enumerate(words) if word.pos != Pos.AUXILIARY), len(words))
     cue = NO_CUE if is_final else _cue(text, words, last_form)
     is_bare = (not is_final or plain.startswith("て ")) and bool(_PARTICLE_LIKE.fullmatch(plain))
-    return Tail(int(traits), cue, auxiliaries, is_bare, last_form.startswith(("連体", "終止")))
+    is_desire = bool(words) and words[0].normalised == "たい"
+    return Tail(traits, cue, auxiliaries, is_bare, last_form.startswith(("連体", "終止")), is_desire)
 
 
 def _label(word: Word) -> str:
-    if word.pos in (Pos.AUXILIARY, Pos.ADJECTIVE) and word.normalised in ("ない", "無い", "ず", "ぬ", "まい", "へん"):
+    if word.normalised in _NEGATIVES and word.pos in (Pos.AUXILIARY, Pos.ADJECTIVE):
         return word.surface if word.surface.endswith("ゃ") else "不"
     if word.conjugation == "助動詞-タ" and not word.inflection.startswith("仮定"):
         return "過"

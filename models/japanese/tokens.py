@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+import xxhash
 from sudachipy import Morpheme
 
-from saijiki.models.hashing import text_key
 from saijiki.models.japanese.compiled import compiled
 from saijiki.models.japanese.extraction import TOKEN, Pos
+from saijiki.models.japanese.memo import Memo
 from saijiki.models.japanese.sentences import Sentences
 from saijiki.models.japanese.sudachi import dictionary, fold
 from saijiki.models.japanese.words import WORD, Flag, Word, describe_unknown_word, describe_word, script_of
 
 MAX_WORDS = 250_000  # a lexicon that has met more is replaced by an empty one
+_SEPARATOR = 0  # the row of NUL, which is in no sentence
 _FIRST_UNKNOWN_ID = 0xF << 28
 _HIRAGANA = ord("ぁ"), ord("ゖ")
 
@@ -24,8 +26,11 @@ class Lexicon:
     """The words met so far. Rows are only ever added, so a batch can go on reading while another is tokenised."""
 
     def __init__(self) -> None:
-        self.words: list[Word] = [Word(Pos.SYMBOL, "")]  # row 0 stands for none
+        self.words: list[Word] = [Word(Pos.SYMBOL, "\0")]
+        self.normalised = ["\0"]  # of each word
         self.table = np.zeros(1024, WORD)
+        self.tails: Memo[bytes] = Memo()
+        self.verbs: Memo[tuple[str, bytes]] = Memo()
         self._rows: dict[int, int] = {}  # by Sudachi's word id
         self._unknown_rows: dict[tuple[int, int, int], int] = {}
         self._tokenizer = dictionary().tokenizer(fields=set())
@@ -47,8 +52,8 @@ class Lexicon:
             if kind not in self._unknown_rows:
                 self._unknown_rows[kind] = self._append(*describe_unknown_word(morpheme.part_of_speech(), *kind[1:]))
             return self._unknown_rows[kind]
-        entry = next(entry for entry in dictionary().lookup(surface) if entry.word_id() == word_id)
-        return self._rows.setdefault(word_id, self._append(*describe_word(entry)))
+        entries = {entry.word_id(): entry for entry in dictionary().lookup(surface)}
+        return self._rows.setdefault(word_id, self._append(*describe_word(entries[word_id])))
 
     def _append(self, word: Word, facts: tuple) -> int:
         row = len(self.words)
@@ -56,6 +61,7 @@ class Lexicon:
             self.table = np.concatenate([self.table, np.zeros_like(self.table)])
         self.table[row] = facts
         self.words.append(word)
+        self.normalised.append(word.normalised)
         return row
 
 
@@ -71,8 +77,17 @@ class Tokens:
     starts: np.ndarray
     ends: np.ndarray
 
+    def words_at(self, first: int, end: int) -> list[Word]:
+        return list(map(self.lexicon.words.__getitem__, self.rows[first:end].tolist()))
+
     def written(self, first: int, end: int) -> str:
         return unicodedata.normalize("NFKC", self.sentences.text[self.starts[first] : self.ends[end - 1]])
+
+    def texts(self, firsts: np.ndarray, ends: np.ndarray) -> list[str]:
+        """`written` for many ranges."""
+        text, normalise = self.sentences.text, unicodedata.normalize
+        spans = zip(self.starts[firsts].tolist(), self.ends[ends - 1].tolist(), strict=True)
+        return [normalise("NFKC", text[start:end]) for start, end in spans]
 
     def normalised(self, first: int, end: int) -> str:
         words = self.lexicon.words
@@ -87,7 +102,20 @@ class Tokens:
         """text_key of the normalised form of each range of tokens."""
         keys = self.words["key"][firsts]
         rest = np.flatnonzero((ends - firsts > 1) | (keys == 0))
-        keys[rest] = list(map(text_key, map(self.normalised, firsts[rest].tolist(), ends[rest].tolist())))
+        if len(rest):
+            # Each range's words and a separator, joined and split in one go.
+            sizes = ends[rest] - firsts[rest] + 1
+            stops = np.cumsum(sizes)
+            places = np.minimum(
+                np.arange(stops[-1]) + np.repeat(firsts[rest] - stops + sizes, sizes), len(self.rows) - 1
+            )
+            rows = self.rows[places]
+            rows[stops - 1] = _SEPARATOR
+            pieces = list(map(self.lexicon.normalised.__getitem__, rows.tolist()))
+            unknown = np.flatnonzero(self.lexicon.table["flags"][rows] & Flag.UNKNOWN)
+            for piece, text in zip(unknown.tolist(), self.texts(places[unknown], places[unknown] + 1), strict=True):
+                pieces[piece] = text.lower()
+            keys[rest] = text_keys("".join(pieces).split("\0")[:-1])
         return keys
 
     def as_rows(self, bunsetsu_sizes: np.ndarray) -> np.ndarray:
@@ -97,6 +125,11 @@ class Tokens:
         rows["start"], rows["end"] = self.sentences.spans_in_posts(self.sentence, self.starts, self.ends)
         rows["verbal"] = self.words["flags"] & Flag.VERBAL
         return rows
+
+
+def text_keys(texts: list[str]) -> np.ndarray:
+    """text_key of each, for texts with no lone surrogate."""
+    return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, texts)), np.uint64, len(texts))
 
 
 _lock = threading.Lock()

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from sudachipy import Morpheme
+from sudachipy import Morpheme, Tokenizer
 
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese import stop_words
@@ -38,32 +38,34 @@ class Flag(IntEnum):
     MODAL = 1 << 19  # (飲まなければ)なら(ない)
     ADVERBIAL = 1 << 20  # 以来: a noun that can stand as an adverb
     ADJECTIVAL = 1 << 21  # 好調: a noun that can stand as an adjective
-    BOUND = 1 << 22  # (前年)割れ
+    BOUND = 1 << 22  # (前年)割れ, (対応)づける
     VERB_PREFIX = 1 << 23  # 相(次ぐ), 落(付く)
+    VERB_ENDING = 1 << 24  # (閉め)た, (閉め)ながら: shows that the word before it is a verb
+    TE = 1 << 25  # (暑く)て
+    TAIL_NOUN = 1 << 26  # (飲む)こと(ができる), (飲み)たく(ない): with a TAIL_END, it is part of the verb before it
+    TAIL_END = 1 << 27
+    COPULA = 1 << 28  # (わけ)じゃ(ない)
 
 
 SUPPORT_VERBS = ("為る", "出来る", "致す", "為さる", "下さる", "頂く", "頂ける", "申し上げる", "願う")
 _ASPECT = ("始める", "続ける", "終わる", "終える", "過ぎる", "得る", "兼ねる", "まくる", "捲る", "やがる", "給う")
+_TAIL_VERBS = ("有る", "出来る", "成る", "行く")
+_VERB_AUXILIARIES = ("た", "ます", "たい", "てる", "ちゃう", "とく", "てく", "ちまう")
+_FOCUS = ("など", "だけ", "ばかり", "のみ", "くらい", "ぐらい", "ほど", "とか", "か", "なんか", "ずつ", "や")
 _FLAGGED = {
-    Pos.VERB: {Flag.SUPPORT: SUPPORT_VERBS, Flag.ASPECT: SUPPORT_VERBS + _ASPECT},
-    Pos.NOUN: {Flag.TAME: ("為", "ため")},
+    Pos.VERB: {Flag.SUPPORT: SUPPORT_VERBS, Flag.ASPECT: SUPPORT_VERBS + _ASPECT, Flag.TAIL_END: _TAIL_VERBS},
+    Pos.ADJECTIVE: {Flag.TAIL_NOUN: ("欲しい",), Flag.TAIL_END: ("無い",)},
+    Pos.AUXILIARY: {Flag.TAIL_NOUN: ("たい", "そう"), Flag.VERB_ENDING: _VERB_AUXILIARIES, Flag.COPULA: ("だ",)},
+    Pos.NOUN: {
+        Flag.TAME: ("為", "ため"),
+        Flag.TAIL_NOUN: ("事", "こと", "訳", "わけ", "筈", "はず", "積もり", "つもり"),
+    },
     Pos.SYMBOL: {Flag.COMMA: ("、", ",", "，"), Flag.JOINER: tuple("-.．_/／・&'+#:@=")},
     Pos.PARTICLE: {
-        Flag.FOCUS: (
-            "など",
-            "だけ",
-            "ばかり",
-            "のみ",
-            "くらい",
-            "ぐらい",
-            "ほど",
-            "とか",
-            "か",
-            "なんか",
-            "ずつ",
-            "や",
-        ),
-        Flag.MODAL_LEAD: ("ば", "も", "は", "ちゃ"),
+        Flag.FOCUS: _FOCUS,
+        Flag.MODAL_LEAD: ("ば", "も", "は", "ちゃ", "と"),
+        Flag.VERB_ENDING: ("て", "ながら", "たり", "つつ"),
+        Flag.TE: ("て",),
     },
 }
 # The dictionary cuts these off a verb, most of them where the writer has left out okurigana: 買換える.
@@ -111,6 +113,8 @@ _TAG_FLAGS = {
     "括弧閉": Flag.CLOSING,
     "準体助詞": Flag.NOMINALISER,
 }
+_NOMINAL = frozenset(pos for pos in Pos if pos <= Pos.SUFFIX)
+_VERBAL = Flag.VERBAL.value
 _FORMAL = re.compile(stop_words.FORMAL_PATTERN)
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _SCRIPT = re.compile(r"([A-Za-z])|([ァ-ー]+$)|([ぁ-ゖ]+$)|([^\W_])|")
@@ -162,22 +166,27 @@ def script_of(text: str) -> int:
     return (match and match.lastindex) or 0
 
 
-def describe_word(morpheme: Morpheme) -> tuple[Word, tuple]:
-    """A word and its WORD row, which depend on its id alone and not on the text where it was met."""
-    tags = morpheme.part_of_speech()
+def describe_word(entry: Morpheme) -> tuple[Word, tuple]:
+    """A word of the dictionary and its WORD row."""
+    tags = entry.part_of_speech()
     pos, flags, tag, inflection = _read_tags(tags)
-    normalised, plain = morpheme.normalized_form(), morpheme.dictionary_form()
-    script = script_of(plain)
-    if pos <= Pos.SUFFIX and not script:
+    normalised, plain = entry.normalized_form(), entry.dictionary_form()
+    script, particle = script_of(plain), 0
+    if pos in _NOMINAL and not script:
         pos = Pos.SUFFIX if flags & Flag.COUNTER else Pos.SYMBOL
-    word = _word(morpheme, pos, flags)
+    if pos in _NOMINAL or pos is Pos.SYMBOL:
+        reading = entry.normalized_form_morpheme().reading_form() if flags & _VERBAL else ""
+        word = Word(pos, normalised, plain, _VERB_PREFIXES.get(normalised, reading))
+    else:
+        word = _inflected_word(entry, pos, tags)
+        particle = _particle(word, tags[1])
     key = text_key(normalised)
     lemma = (key + pos) & 0xFFFFFFFF
     form = zlib.crc32(plain.encode(), inflection)
     shape = zlib.crc32(plain[-1:].encode()) if script == OTHER_LETTERS else script
     flags |= _listed_flags(word) | _SCRIPT_FLAGS.get(script, 0)
-    adverb = _ADVERBS.get(normalised, 0)
-    facts = adverb, _ADVERBIAL_NOUNS.get(normalised, 0), len(morpheme), pos, _particle(word, tags[1]), tags[0] == "空白"
+    adverb, adverbial = stop_words.ADVERBS.get(normalised, 0), stop_words.ADVERBIAL_NOUNS.get(normalised, 0)
+    facts = adverb, adverbial, len(entry), int(pos), particle, tags[0] == "空白"
     return word, (lemma, form, tag, inflection, shape, flags, key, *facts)
 
 
@@ -197,13 +206,9 @@ def _read_tags(tags: tuple[str, ...]) -> tuple[Pos, int, int, int]:
     return pos, flags, zlib.crc32(name.encode()), zlib.crc32(f"{tags[0]}{tags[1]}{tags[5]}".encode())
 
 
-def _word(morpheme: Morpheme, pos: Pos, flags: int) -> Word:
-    normalised = morpheme.normalized_form()
-    if pos <= Pos.SUFFIX or pos == Pos.SYMBOL:
-        reading = morpheme.normalized_form_morpheme().reading_form() if flags & Flag.VERBAL else ""
-        return Word(pos, normalised, morpheme.dictionary_form(), _VERB_PREFIXES.get(normalised, reading))
-    base = morpheme.normalized_form_morpheme()
-    _, kind, _, _, conjugation, inflection = morpheme.part_of_speech()
+def _inflected_word(morpheme: Morpheme, pos: Pos, tags: tuple[str, ...]) -> Word:
+    normalised, base = morpheme.normalized_form(), morpheme.normalized_form_morpheme()
+    _, kind, _, _, conjugation, inflection = tags
     plain, base_conjugation = morpheme.dictionary_form(), base.part_of_speech()[4]
     potential = conjugation.startswith("下一段") and (
         base_conjugation.startswith(("五段", "上一段", "カ行"))
@@ -229,43 +234,39 @@ def _word(morpheme: Morpheme, pos: Pos, flags: int) -> Word:
 @cache
 def _usual_reading(plain: str, normalised: str) -> str:
     """One reading for each spelling. Sudachi's choice between those of 堪える varies with the inflection."""
-    words = dictionary().tokenizer().tokenize(f"を{plain}。")
+    words = _tokenizer().tokenize(f"を{plain}。")
     is_same = len(words) == 3 and words[1].normalized_form() == normalised
     return words[1].normalized_form_morpheme().reading_form() if is_same else ""
 
 
-def _particles_by_noun(table: dict[str, frozenset[str]]) -> dict[str, int]:
-    bits: dict[str, int] = {}
-    for particle, nouns in table.items():
-        for noun in nouns:
-            bits[noun] = bits.get(noun, 0) | 1 << PARTICLES.index(particle)
-    return bits
-
-
-_ADVERBS, _ADVERBIAL_NOUNS = map(_particles_by_noun, (stop_words.ADVERBS, stop_words.ADVERBIAL_NOUNS))
+@cache
+def _tokenizer() -> Tokenizer:
+    return dictionary().tokenizer()
 
 
 @cache
-def _noun_flags() -> dict[str, int]:
-    flags = dict.fromkeys(stop_words.FORMAL_NOUNS, Flag.FORMAL | Flag.FORMAL_ENDING)
-    flags |= dict.fromkeys(stop_words.COMPOUND_ENDINGS, Flag.FORMAL)
-    flags |= dict.fromkeys(stop_words.FORMAL_ENDINGS, Flag.FORMAL_ENDING)
-    flags |= dict.fromkeys(stop_words.TEMPORAL_NOUNS, Flag.TEMPORAL | Flag.FORMAL | Flag.FORMAL_ENDING)
-    flags |= dict.fromkeys(stop_words.BOUND_NOUNS, Flag.BOUND)
-    flags |= dict.fromkeys(_VERB_PREFIXES, Flag.VERB_PREFIX)
-    return flags | {"等": Flag.FOCUS | Flag.FORMAL}
+def _flags_by_word(pos: Pos) -> dict[str, int]:
+    flags: dict[str, int] = {}
+    if pos <= Pos.ADJECTIVAL_NOUN:
+        flags |= dict.fromkeys(stop_words.FORMAL_NOUNS, Flag.FORMAL | Flag.FORMAL_ENDING)
+        flags |= dict.fromkeys(stop_words.COMPOUND_ENDINGS, Flag.FORMAL)
+        flags |= dict.fromkeys(stop_words.FORMAL_ENDINGS, Flag.FORMAL_ENDING)
+        flags |= dict.fromkeys(stop_words.TEMPORAL_NOUNS, Flag.TEMPORAL | Flag.FORMAL | Flag.FORMAL_ENDING)
+        flags |= dict.fromkeys(stop_words.BOUND_NOUNS, Flag.BOUND)
+        flags |= dict.fromkeys(_VERB_PREFIXES, Flag.VERB_PREFIX)
+        flags["等"] = Flag.FOCUS | Flag.FORMAL
+    for flag, listed in _FLAGGED.get(pos, {}).items():
+        flags |= {word: flags.get(word, 0) | flag for word in listed}
+    return flags
 
 
 def _listed_flags(word: Word) -> int:
-    flags = 0
-    if word.pos <= Pos.ADJECTIVAL_NOUN:
-        flags = _noun_flags().get(word.normalised, 0)
-        if word.pos != Pos.PROPER_NOUN and _FORMAL.fullmatch(word.normalised):
-            flags |= Flag.FORMAL | Flag.FORMAL_ENDING | Flag.ADJECTIVAL * word.normalised.endswith("的")
-    for flag, listed in _FLAGGED.get(word.pos, {}).items():
-        if word.normalised in listed:
-            flags |= flag
-    return flags | Flag.MODAL if word.pos == Pos.VERB and word.surface in _MODAL else flags
+    flags = _flags_by_word(word.pos).get(word.normalised, 0)
+    if _FORMAL.fullmatch(word.normalised) and word.pos <= Pos.ADJECTIVAL_NOUN and word.pos != Pos.PROPER_NOUN:
+        flags |= Flag.FORMAL | Flag.FORMAL_ENDING | Flag.ADJECTIVAL * word.normalised.endswith("的")
+    if word.conjugation and word.pos == Pos.VERB:
+        flags |= Flag.MODAL * (word.surface in _MODAL) | Flag.BOUND * word.surface.startswith("づ")
+    return flags
 
 
 def _particle(word: Word, kind: str) -> int:
