@@ -7,6 +7,7 @@ starting the store to refreshing the chains.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -60,12 +61,12 @@ def _feed(number: int, posts: Sequence[Post]) -> bytes:
 
 def _poll(folder: Path, unchanged: int) -> str:
     command = [*SAIJIKI, "feeds", "feeds.opml", "--once", "--data", "store", "--format", "json"]
-    started = time.monotonic()
+    started, before = time.monotonic(), sum(os.times()[2:4])
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    seconds = time.monotonic() - started
+    seconds, cpu = time.monotonic() - started, sum(os.times()[2:4]) - before
     if result.returncode or (totals := json.loads(result.stdout))["unchanged"] != unchanged:
         raise RuntimeError(result.stderr[-2000:])
-    return f"{seconds:.1f} s ({totals['posts']:,} posts)"
+    return f"{seconds:.1f} s ({totals['posts']:,} posts, {cpu:.1f} s of CPU)"
 
 
 if __name__ == "__main__":
