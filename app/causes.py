@@ -1,7 +1,6 @@
 """Ranked lists of causes: today's as the learner published it, and any other on demand."""
 
 import threading
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
@@ -102,13 +101,11 @@ class CauseLists:
         for table, rows in ((LINKS, np.flatnonzero(linked)), (COOCCURRENCES, np.flatnonzero(~linked))):
             tally = load(self._store, table, keys[rows], text=True).until(as_of)
             for row, own in zip(rows.tolist(), split_by_key(tally, keys[rows]), strict=True):
-                months: Counter[str] = Counter()
-                for month, posts in sorted(
-                    zip(own.counted("month").tolist(), own.counted("posts").tolist(), strict=True)
-                ):
-                    months[format_month(month)] += posts
+                held, month = np.unique(own.counted("month"), return_inverse=True)
+                posts = np.bincount(month, own.counted("posts")).astype(int).tolist()
+                months = dict(zip(map(format_month, held.tolist()), posts, strict=True))
                 examples = [_without_repeats(example) for example in examples_of(own, keys[row])]
-                causes[row] = replace(causes[row], months=dict(months), examples=examples)
+                causes[row] = replace(causes[row], months=months, examples=examples)
         return causes
 
 

@@ -43,7 +43,8 @@ def examples_in(evidence: Evidence, labels: list[Labelled]) -> list[Example]:
 
 def in_small_stores(whole: Evidence, labels: list[Labelled]) -> list[Example]:
     """Each label once more, as a store of a few months shows it, so that the model suits stores of every size."""
-    months, examples = np.random.default_rng(0).permutation(np.unique(whole.terms.month)), []
+    months = np.random.default_rng(0).permutation(np.unique(whole.terms.month))
+    examples: list[Example] = []
     for some in np.array_split(months, min(SMALL_STORES, len(months))):
         found = examples_in(evidence_of_months(whole, some), labels)
         done = {label.id for label, _ in found}

@@ -74,7 +74,8 @@ def pair_up(parse: Parse, matches: np.ndarray, nouns: np.ndarray, links: Links) 
         Place.X_MODIFIES: modifies[x],
         Place.Y_MODIFIES: modifies[y],
     }
-    return match, token[x], token[y], np.sum([has * np.uint32(bit) for bit, has in places.items()], 0, np.uint32)
+    place = np.bitwise_or.reduce([has * np.uint32(bit) for bit, has in places.items()])
+    return match, token[x], token[y], place
 
 
 def _within(nouns: np.ndarray, match: np.ndarray, terms: np.ndarray) -> np.ndarray:

@@ -179,7 +179,8 @@ def _examples(
     batch: _Batch, urls: Sequence[str], causes: np.ndarray, effects: np.ndarray, posts: np.ndarray
 ) -> tuple[np.ndarray, list[bytes]]:
     tokens, sentences = batch.parse.tokens, batch.parse.tokens.sentences
-    sentence, edges = tokens.sentence[causes["first"]], []
+    sentence = tokens.sentence[causes["first"]]
+    edges: list[np.ndarray] = []
     for terms in (causes, effects):
         for side in ("of_", ""):  # A term without a subject has its head twice.
             first, end = (np.where(terms["of_end"] > 0, terms[side + edge], terms[edge]) for edge in ("first", "end"))

@@ -71,8 +71,8 @@ class Terms:
         def usually(before: Place, after: Place) -> np.ndarray:
             """The share of a noun's pairs in which it stood so."""
             sides = ((counts.first, before), (counts.then, after))
-            had = sum(np.bincount(side, counts.bits[:, place.column], size) for side, place in sides)
-            return (had / (sum(np.bincount(side, counts.posts, size) for side, _ in sides) + 3))[:-1]
+            had = np.add(*(np.bincount(side, counts.bits[:, place.column], size) for side, place in sides))
+            return (had / (np.add(*(np.bincount(side, counts.posts, size) for side, _ in sides)) + 3))[:-1]
 
         linked = self.as_cause + self.as_effect
         return {
