@@ -16,7 +16,7 @@ from saijiki.models.chains.tables import EVENTS, NOUNS, PAIRS, VERBS
 from saijiki.models.feedback import Teacher
 from saijiki.models.hashing import combine
 from saijiki.models.online import Model
-from saijiki.models.seasons import CLASSES
+from saijiki.models.seasons import CLASSES, SEASONS
 from saijiki.models.shipped import Shipped
 from saijiki.streams.store.shards import load
 from saijiki.streams.store.store import Store
@@ -75,20 +75,22 @@ class ChainStudy:
             "candidates": len(self.pairs),
         }
 
-    def evicted(self, ids: Sequence[str]) -> list[str]:
-        """Those of the pairs whose evidence eviction may have taken."""
-        counts, (first, then) = self.evidence, split_ids(list(ids))
+    def evicted(self, classes: Mapping[str, str]) -> list[str]:
+        """Those of the chains, given with their classes, whose evidence for that class eviction may have taken."""
+        counts, (first, then) = self.evidence, split_ids(list(classes))
+        matters = np.array(
+            [[class_ in (season, "all-year") for season in SEASONS] for class_ in classes.values()], bool
+        )
         lost = np.zeros(len(first), bool)
         for table, keys in ((counts.pairs, combine(first, then)), (counts.events, first), (counts.events, then)):
-            found = table.find(keys)
-            lost |= table.errors[found, table.seasons[found].argmax(1)] > 0
-        return [id_ for id_, gone in zip(ids, lost.tolist(), strict=True) if gone]
+            lost |= (table.errors[table.find(keys)] * matters.reshape(-1, len(SEASONS))).any(1)
+        return [id_ for id_, gone in zip(classes, lost.tolist(), strict=True) if gone]
 
 
 class Chains:
     kind = "chain"
     classes: tuple[str, ...] = CLASSES
-    teacher = Teacher(SHIPPED, lessons, guess)
+    teacher = Teacher(SHIPPED, lambda frozen, label: lessons(SHIPPED.trained, frozen, label), guess)
 
     def identify(self, first: str, then: str) -> str:
         return pair_id(event_key(first), event_key(then))

@@ -7,7 +7,7 @@ import numpy as np
 
 from saijiki.agents.tables import TABLES
 from saijiki.models.causes.tables import tally_causes
-from saijiki.models.chains.tables import PAIRS, tally_events, tally_pairs
+from saijiki.models.chains.tables import tally_chains
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese.extractor import extract_batch
 from saijiki.models.seasons import JST, month_of
@@ -56,8 +56,7 @@ def _tally(posts: dict[bytes, Post], examples: bool) -> Batch:
     urls = [post.url or "" for post in posts.values()] if examples else None
     stamps = _stamps(posts)
     found = extract_batch(texts)
-    tallies = tally_events(found, stamps) | {PAIRS: tally_pairs(found, stamps, texts, urls)}
-    tallies |= tally_causes(found, stamps, texts, urls)
+    tallies = tally_chains(found, stamps, texts, urls) | tally_causes(found, stamps, texts, urls)
     totals = {"posts": _by_month(stamps["month"]), "sentences": _by_month(stamps["month"][found.sentences["post"]])}
     return Batch(list(posts), tallies, totals)
 

@@ -18,7 +18,7 @@ def announce(store: Store, study: Any, documents: dict[str, Any], month: int | N
     `study` is the whole store's evidence, which tells what was evicted, or None when only labels have changed.
     """
     before = published.read(store, "announced") or {}
-    evicted = study.evicted(list(before)) if study else ()
+    evicted = study.evicted({id_: entry["class"] for id_, entry in before.items()}) if study else ()
     changes, standing = differences(before, documents["chain"]["entries"], evicted, SLACK)
     documents["announced"] = {id_: {name: standing[id_][name] for name in _REMEMBERED} for id_ in sorted(standing)}
     earlier = store.counters().get("changes", 0)

@@ -11,11 +11,11 @@ EXAMPLES = 3
 
 
 def examples_of(pairs: Tally, key: int) -> list[Example]:
-    """The newest examples, preferring other sources, other wording and links within one sentence."""
+    """The newest examples, preferring other sources, other wording and links by a connective."""
     mine = np.flatnonzero((pairs.rows["key"] == key) & (pairs.rows["length"] > 0))
     rows = pairs.rows[mine]
     age = -(rows["month"].astype(np.int64) * 32 + rows["day"])
-    mine = mine[np.lexsort((rows["post"], age, rows["variant"] == 1 << NEXT_SENTENCE))]
+    mine = mine[np.lexsort((rows["post"], age, rows["variant"] & ((1 << NEXT_SENTENCE) - 1) == 0))]
     mine = mine[np.sort(first_of_each(pairs.rows["phrase"][mine]))]
     new_source = np.isin(np.arange(len(mine)), first_of_each(pairs.rows["source"][mine]))
     chosen = mine[np.argsort(~new_source, kind="stable")][:EXAMPLES]

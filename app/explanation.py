@@ -89,9 +89,14 @@ def _counts(pairs: Pairs) -> dict[str, Any]:
 
 
 def _reasons(study: ChainStudy, model: Model, season: int) -> list[Reason]:
+    classifier, pairs = study.classifier, study.pairs
+    is_chain = model["chain"].pushes(classifier.chain_features(pairs), 0)
+    for side, events in (("first", pairs.first), ("second", pairs.then)):
+        pushes = model["clear"].pushes(classifier.event_features(events), 0)
+        is_chain += [(f"{side} is clear: {name}", value, push) for name, value, push in pushes[:2]]
     asked = {
-        "chain": model["chain"].pushes(study.classifier.chain_features(study.pairs), 0),
-        "season": model["season"].pushes(study.classifier.season_features(study.pairs).features(), season),
+        "chain": sorted(is_chain, key=lambda entry: -abs(entry[2])),
+        "season": model["season"].pushes(classifier.season_features(pairs).features(), season),
     }
     return [
         Reason(question, name, round(value, 3), round(push, 3))

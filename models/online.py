@@ -106,8 +106,13 @@ class Logistic:
         return model
 
 
+def capped(counts: np.ndarray, half: float = 3.0) -> np.ndarray:
+    """A count on a scale from 0 to 1, which it is halfway up at `half`."""
+    return (counts / (counts + half)).astype(np.float32)
+
+
 def sigmoid(margins: Any) -> Any:
-    return 1 / (1 + np.exp(-np.clip(margins, -30, 30)))
+    return 1 / (1 + np.exp(-np.clip(margins, -30, 30), dtype=np.float64))
 
 
 # A classifier is one Logistic for each question that it asks, and a lesson is a question, features and the answer.

@@ -21,7 +21,7 @@ class Shipped:
 
     def model(self) -> Model:
         """A copy of the weights that is free to learn."""
-        return {question: Logistic(**state).copy() for question, state in self._states.items()}
+        return {question: logistic.copy() for question, logistic in self.trained.items()}
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -41,5 +41,6 @@ class Shipped:
         )
 
     @cached_property
-    def _states(self) -> dict[str, Any]:
-        return orjson.loads(gzip.decompress((self._folder / "model.json.gz").read_bytes()))
+    def trained(self) -> Model:
+        states = orjson.loads(gzip.decompress((self._folder / "model.json.gz").read_bytes()))
+        return {question: Logistic(**state) for question, state in states.items()}

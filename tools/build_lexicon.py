@@ -18,14 +18,14 @@ from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sudachipy import Dictionary
 
-from saijiki.models.chains.lexicon import CLUSTERS, WORD, short
+from saijiki.models.chains.lexicon import CLUSTERS, DIMENSIONS, WORD, short
 from saijiki.models.errors import SaijikiError
 from saijiki.models.hashing import combine, text_key
 from saijiki.models.japanese.typed import parse_event
 from saijiki.models.seasons import SEASONS
 
 DATA = Path(__file__).parent.parent / "models/chains/data"
-WORDS, DIMENSIONS = 200_000, 96
+WORDS = 200_000
 EXPORT = """
 import json, sys, numpy, spacy
 vocab = spacy.load("ja_ginza", exclude=["compound_splitter"]).vocab

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,17 @@ from saijiki.models.chains.evidence import Evidence
 from saijiki.models.tally import first_of_each
 
 
-def evidence_in(corpus: Path) -> Evidence:
+class Corpus(NamedTuple):
+    name: str
+    sentences: int
+    evidence: Evidence
+
+
+def replayed(path: Path) -> Corpus:
     """Replay the corpus alone."""
     with tempfile.TemporaryDirectory() as folder, saijiki.open(folder) as almanac:
-        almanac.add(saijiki.read([corpus]), workers=os.cpu_count() or 1)
-        return ChainStudy(almanac.store).evidence
+        summary = almanac.add(saijiki.read([path]), workers=os.cpu_count() or 1)
+        return Corpus(path.name, summary.sentences, ChainStudy(almanac.store).evidence)
 
 
 def evidence_of_sources(whole: Evidence, sources: np.ndarray) -> Evidence:

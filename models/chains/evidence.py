@@ -82,7 +82,17 @@ class Evidence:
     @cached_property
     def voices(self) -> np.ndarray:
         """Independent reports of each pair: neither one author's habit nor copied text counts twice."""
-        return np.minimum(self.pairs.sources, self.pairs.distinct(self.pairs.tally.rows["phrase"]))
+        return np.minimum(self.pairs.sources, self.wordings)
+
+    @cached_property
+    def wordings(self) -> np.ndarray:
+        rows = self.pairs.tally.rows
+        return self.pairs.distinct(rows["phrase"] ^ rows["source"] * (rows["phrase"] & 1))
+
+    @cached_property
+    def originality(self) -> np.ndarray:
+        """The part of each pair's sources that did not copy another's words."""
+        return np.where(self.pairs.sources > 1, np.maximum(self.voices, 1) / np.maximum(self.pairs.sources, 1), 1)
 
     @cached_property
     def faded(self) -> np.ndarray:

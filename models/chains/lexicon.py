@@ -4,7 +4,7 @@
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import numba
@@ -16,6 +16,7 @@ from saijiki.models.hashing import combine
 WORD = np.dtype([("key", "<u4"), ("vector", "<u2"), ("vague", "?"), ("seasons", "u1", (4,))])
 # Words are grouped by their vectors twice: coarsely, then finely.
 CLUSTERS = (60, 600)
+DIMENSIONS = 96
 
 
 def short(keys: np.ndarray) -> np.ndarray:
@@ -64,9 +65,17 @@ class Lexicon:
             verb["seasons"] * quarter,
         )
 
+    def has_season_word(self, events: np.ndarray) -> np.ndarray:
+        keys = np.array([short(events[column]) for column in ("noun", "lead", "head", "lemma")])
+        return (self._season_words.take(np.searchsorted(self._season_words, keys), mode="clip") == keys).any(0)
+
+    @cached_property
+    def _season_words(self) -> np.ndarray:
+        return self.words["key"][self.words["seasons"].any(1)]
+
     def similarity(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """The cosine of each two rows of the vectors."""
-        return _dot_products(self.vectors, first.astype(np.int32), second.astype(np.int32)) / np.float32(127**2)
+        return _cosines(self.vectors, first.astype(np.int32), second.astype(np.int32))
 
     def look_up(self, keys: np.ndarray) -> np.ndarray:
         distinct, inverse = np.unique(short(keys), return_inverse=True)
@@ -81,12 +90,17 @@ def lexicon() -> Lexicon:
         return Lexicon(**np.load(file))
 
 
+@numba.njit(inline="always")
+def cosine(vectors: np.ndarray, first: int, second: int) -> float:
+    total = np.int32(0)
+    for d in range(DIMENSIONS):
+        total = np.int32(total + np.int32(vectors[first, d]) * np.int32(vectors[second, d]))
+    return total * np.float32(1 / 127**2)
+
+
 @numba.njit(cache=True, nogil=True)
-def _dot_products(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    products = np.empty(len(first), np.float32)
+def _cosines(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    cosines = np.empty(len(first), np.float32)
     for i in range(len(first)):
-        a, b, total = vectors[first[i]], vectors[second[i]], np.int32(0)
-        for d in range(len(a)):
-            total = np.int32(total + np.int32(a[d]) * np.int32(b[d]))
-        products[i] = total
-    return products
+        cosines[i] = cosine(vectors, first[i], second[i])
+    return cosines

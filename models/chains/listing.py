@@ -50,17 +50,16 @@ def differences(
 ) -> tuple[list[Entry], dict[str, Entry]]:
     """The changes from the chains listed `before` to a new list, and the chains that stand after them.
 
-    A chain that left by eviction has not faded, and one that came back after it has not appeared.
+    What eviction took has neither faded nor changed, and a chain that came back after it has not appeared.
     """
     now = {entry["id"]: entry for entry in entries}
     standing = listed(now.values())
-    changes = []
+    changes, evicted = [], set(evicted)
     for id_, entry in standing.items():
         if id_ not in before and not entry["readmitted"]:
             changes.append(_change("appeared", entry, None, entry["class"]))
-        elif id_ in before and before[id_]["class"] != entry["class"]:
+        elif id_ in before and before[id_]["class"] != entry["class"] and id_ not in evicted:
             changes.append(_change("changed", entry, before[id_]["class"], entry["class"]))
-    evicted = set(evicted)
     for id_, old in before.items():
         if id_ in standing:
             continue

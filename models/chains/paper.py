@@ -3,11 +3,11 @@
 import numpy as np
 
 from saijiki.models.chains.evidence import Pairs
-from saijiki.models.chains.tables import MARKS, NEXT_SENTENCE
+from saijiki.models.chains.tables import MARKS, NEARBY, NEXT_SENTENCE
 from saijiki.models.chains.windows import WINDOWS
 from saijiki.models.seasons import SEASONS
 
-_MARKS = [mark for mark in range(len(MARKS)) if mark != NEXT_SENTENCE]
+_MARKS = [mark for mark in range(len(MARKS)) if mark not in (NEXT_SENTENCE, NEARBY)]
 _HISTOGRAMS = ("pair", "first_event", "then_event", "first_noun", "then_noun", "first_verb", "then_verb")
 NAMES = (
     *(f"{direction}:{MARKS[mark]}" for direction in ("forward", "reverse") for mark in _MARKS),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from saijiki.models.chains.classifier import Classifier, probabilities
+from saijiki.models.chains.classifier import Classifier
 from saijiki.models.chains.evidence import Pairs
 from saijiki.models.chains.listing import Entry, best_first, event_keys, pair_id
 from saijiki.models.hashing import combine
@@ -43,17 +43,19 @@ def rank(
         shipped = {id_: label for id_, label in shipped.items() if label not in SEASONS}
     by_user = _labels_of(pairs, users)
     label = np.where(by_user >= 0, by_user, _labels_of(pairs, shipped))
-    is_chain = classifier.is_chain(model, pairs)
+    is_chain = classifier.is_chain(model, pairs, floor)
     linked = pairs.evidence.pairs.posts[pairs.pair] > 0
     hopeful = np.flatnonzero(linked & np.where(label >= 0, label != NONE, is_chain >= floor))
     pairs, label, by_user = pairs[hopeful], label[hopeful], by_user[hopeful]
 
     belongs, allowed = classifier.belongs(model, pairs)
-    classes = probabilities(is_chain[hopeful], belongs, allowed)[:, :NONE]
+    # A chain of two seasons is right in either, so these are not the six probabilities that add up to 1.
+    classes = np.column_stack((belongs * allowed, np.prod(1 - belongs, 1))) * is_chain[hopeful, np.newaxis]
     best = np.where(label >= 0, label, classes.argmax(1))
     probability = classes[np.arange(len(best)), best]
     probability = np.where(label >= 0, np.maximum(probability, SHIPPED_LABEL_PROBABILITY), probability)
     probability = np.where(by_user >= 0, 1, probability).round(4)
+    belongs[by_user >= 0] = 0  # The user has said when.
     kept = np.lexsort((pairs.keys, -probability))[: min(limit, np.count_nonzero(probability >= floor))]
     return best_first(_entries(pairs[kept], best[kept], probability[kept], (belongs * allowed)[kept], label[kept] >= 0))
 

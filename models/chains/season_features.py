@@ -2,14 +2,19 @@
 
 import numpy as np
 
-from saijiki.models.chains.chain_features import capped
+from saijiki.models.chains.event_features import EventFeatures
 from saijiki.models.chains.evidence import Evidence, Pairs
+from saijiki.models.chains.known import SAME, known_chains
 from saijiki.models.chains.lexicon import Meanings, lexicon
-from saijiki.models.online import Features
+from saijiki.models.online import Features, capped
 from saijiki.models.seasons import SEASONS
 
 # How many witnesses the shipped prior is worth, and how far a season word tilts it.
 PRIOR_WITNESSES, PRIOR_TILT = 6.0, 8.0
+# The most that a pair's own counts can weigh, in log-odds. It is more than any words do.
+STRONGEST = 16
+OWN_SEASONS = "pair's own seasons, over several years"
+WRITTEN_SEASON = "itself a known chain of the season (shipped prior)"
 
 
 def _lift(shares: np.ndarray | np.floating) -> np.ndarray:
@@ -55,9 +60,10 @@ class EventSeasons:
 class SeasonFeatures:
     """Rows are pair * 4 + season."""
 
-    def __init__(self, pairs: Pairs, meanings: Meanings) -> None:
-        self.pairs = pairs
-        self.first, self.then = (EventSeasons(pairs.evidence, meanings, side) for side in (pairs.first, pairs.then))
+    def __init__(self, pairs: Pairs, events: EventFeatures) -> None:
+        self.pairs, sides = pairs, (pairs.first, pairs.then)
+        self.first, self.then = (EventSeasons(pairs.evidence, events.meanings, side) for side in sides)
+        self.likeness = known_chains().likeness(*(events.gists[side] for side in sides))
         self.pair = pairs.evidence.seasonality("pairs")[pairs.pair]
 
     def features(self) -> Features:
@@ -71,7 +77,8 @@ class SeasonFeatures:
             "pair seen in the season": pair.observed > 0,
             "pair's rate": _lift(pair.shares()),
             "pair's rate, over several sources": _lift(pair.shares()) * several,
-            "pair's rate, over several years": _lift(pair.shares()) * capped(np.maximum(pair.years - 1, 0), 1),
+            OWN_SEASONS: self._own_seasons(),
+            **self._known_seasons(),
         }
         words = self.pairs.evidence.words
         slots = {
@@ -81,15 +88,29 @@ class SeasonFeatures:
         }
         return Features.of({name: values.ravel() for name, values in numbers.items()}, slots)
 
+    def _known_seasons(self) -> dict[str, np.ndarray]:
+        best = np.maximum(self.likeness.best[:, 0] - SAME / 3, 0)
+        seasons, all_year = best[:, :-1], best[:, -1:].repeat(len(SEASONS), 1)
+        return {
+            "like a known chain of the season (shipped prior)": seasons,
+            "more like one of another class (shipped prior)": best.max(1, keepdims=True) - seasons,
+            "like a known all-year chain (shipped prior)": all_year,
+            WRITTEN_SEASON: self.likeness.written[:, :1] == np.arange(len(SEASONS)),
+        }
+
+    def _own_seasons(self) -> np.ndarray:
+        """The pair's own counts as log-odds. With enough of them they overrule every word."""
+        odds, repeated = np.zeros(self.pair.again.shape), np.flatnonzero(self.pair.again.any(1))
+        odds[repeated] = self.pair[repeated].log_odds()
+        return STRONGEST * np.tanh(odds / STRONGEST)
+
     def allowed(self) -> np.ndarray:
         """[pair, season]. News of one year is no season: it takes a season word, or a rise that came back."""
         if self.pairs.evidence.calendar.missing_seasons:
             return np.zeros(self.pair.years.shape, bool)
         sides = (self.first, self.then)
-        recurring = [
-            (counts.years > 1) & (counts.shares() > 0.3) for side in sides for counts in (side.event, side.noun)
-        ]
-        return np.any([*recurring, self.pair.years > 1, *(side.word > 0 for side in sides)], 0)
+        recurring = [part.recurs() & (part.shares() > 0.3) for side in sides for part in (side.event, side.noun)]
+        return np.any([*recurring, self.pair.recurs(), *(side.word > 0 for side in sides)], 0)
 
     def explained(self) -> dict[str, np.ndarray]:
         """[pair, season] shares for each kind of evidence, the store's apart from the shipped prior."""

@@ -1,6 +1,7 @@
 """How a key's use varies with the season, counted over distinct sources and years."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -13,6 +14,13 @@ from saijiki.models.tally import run_starts
 REPEAT_POWER = 0.25
 # Old evidence only gives way to new: it ages by a year at most for every so many newer witnesses.
 WITNESSES_A_YEAR = 3
+# A season recurs when its other years together have this part of the witnesses of its busiest year.
+RECURRENCE = 0.15
+# Ways to spread over the seasons, as relative rates. A mild peak, like that of colds, is still all-year.
+_ONE = np.eye(4)
+_TWO = np.array([a + b for a, b in combinations(_ONE, 2)])
+_PATTERNS = np.vstack((np.ones(4), 1 + 2 * _ONE, 1 + 24 * _ONE, 1 + 24 * _TWO))
+_HOLDS = _PATTERNS > 10
 
 
 @dataclass(frozen=True)
@@ -20,11 +28,13 @@ class Seasonality:
     """Arrays of [key, season]. A witness is one source using the key in one season of one year.
 
     `expected` is where the witnesses would fall if they followed the volume of text in their own years.
+    `again` are the witnesses outside the season's busiest year.
     """
 
     observed: np.ndarray
     expected: np.ndarray
     years: np.ndarray
+    again: np.ndarray
 
     @classmethod
     def of(cls, counts: Counts, calendar: Calendar, half_life: float) -> "Seasonality":
@@ -32,6 +42,9 @@ class Seasonality:
         weighted = witnesses * _recency(index, quarter, witnesses, counts.size, half_life)
         cells, shape = index * 4 + quarter % 4, (counts.size, 4)
         observed = np.bincount(cells, weighted, counts.size * 4).reshape(shape)
+        busiest = np.zeros(counts.size * 4)
+        np.maximum.at(busiest, cells, weighted)
+        again = observed - busiest.reshape(shape)
         shares = calendar.year_shares.take(quarter // 4, 0, mode="clip")
         expected = np.stack([np.bincount(index, weighted * share, counts.size) for share in shares.T], 1)
         if counts.tally.floors.any():
@@ -40,19 +53,33 @@ class Seasonality:
             observed += np.clip(peak * expected - observed, 0, counts.errors)
             expected *= observed.sum(1, keepdims=True) / np.maximum(expected.sum(1, keepdims=True), 1e-6)
         years = np.bincount(cells, minlength=counts.size * 4).reshape(shape)
-        return cls(observed.astype(np.float32), expected.astype(np.float32), years.astype(np.float32))
+        return cls(*(values.astype(np.float32) for values in (observed, expected, years, again)))
 
     def __getitem__(self, keys: np.ndarray) -> "Seasonality":
-        return Seasonality(self.observed[keys], self.expected[keys], self.years[keys])
+        return Seasonality(*(values.take(keys, 0) for values in vars(self).values()))
 
     def shares(self, prior: np.ndarray | float = 0.25, strength: float = 4.0) -> np.ndarray:
         """Each season's share of the rate, shrunk towards `prior` as if that were `strength` witnesses."""
         rates = (self.observed + strength * prior) / (self.expected + strength / 4)
         return rates / rates.sum(1, keepdims=True)
 
-    def surprise(self) -> np.ndarray:
-        """How many standard deviations each season lies above its expected count."""
-        return (self.observed - self.expected) / np.sqrt(0.75 * self.expected + 1)
+    def recurs(self) -> np.ndarray:
+        return self.again > RECURRENCE * (self.observed - self.again)
+
+    def log_odds(self) -> np.ndarray:
+        """How much likelier the witnesses are if the key belongs to each season than if it does not.
+
+        One busy year proves nothing, whether for its own season or against the others.
+        """
+        rates = _PATTERNS[:, np.newaxis] * np.maximum(self.expected, 1e-6)  # [pattern, key, season]
+        chances = rates / rates.sum(2, keepdims=True)
+        likelihoods = np.einsum("pks,ks->kp", np.log(chances), self.observed)
+        odds = [
+            np.logaddexp.reduce(likelihoods[:, holds], 1) - np.logaddexp.reduce(likelihoods[:, ~holds], 1)
+            for holds in _HOLDS.T
+        ]
+        even = np.log(_HOLDS[:, 0].sum() / (~_HOLDS[:, 0]).sum())
+        return np.clip(np.transpose(odds) - even, -3 * self.again.sum(1, keepdims=True), 3 * self.again)
 
 
 def _witnesses(counts: Counts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import xxhash
 
+from saijiki.models.chains.lexicon import lexicon
+from saijiki.models.chains.nearby import nearby_links
 from saijiki.models.hashing import combine
 from saijiki.models.japanese.extraction import CUES, PARTICLES, Extraction, Trait
 from saijiki.models.tally import Table, Tally, columns, first_of_each, run_starts
@@ -40,18 +42,36 @@ PAIRS = Table(
 )
 
 MODALITIES = ("past_first", "past_then", "past_both", "だろう", "らしい", "passive", "causative")
-MARKS = (*CUES, *MODALITIES)
-NEXT_SENTENCE = CUES.index("次の文")
+MARKS = (*CUES, "近く", *MODALITIES)
+NEXT_SENTENCE, NEARBY = MARKS.index("次の文"), MARKS.index("近く")
 SPANS = ("noun_start", "noun_end", "verb_start", "verb_end")
 # An example is the sentence, cut this many characters from the events; events further apart than the limit give none.
 EXAMPLE_MARGIN, EXAMPLE_LIMIT, URL_LIMIT = 40, 400, 2048
+# Two authors may well hit on the same words in fewer characters than this. The lowest bit of `phrase` says so.
+COMMONPLACE = 30
 
 
-def tally_events(found: Extraction, stamps: np.ndarray) -> dict[Table, Tally]:
+def tally_chains(
+    found: Extraction, stamps: np.ndarray, texts: Sequence[str], urls: Sequence[str] | None
+) -> dict[Table, Tally]:
+    """`urls` is None when the store keeps no examples."""
     # Windows rely on an event's rows of one post standing together, earliest verb first.
     order = np.argsort(found.events["post"].astype(np.int64) << 32 | found.events["verb_start"], kind="stable")
     events = found.events.take(order)
-    stamps = stamps[events["post"]]
+    written = stamps[events["post"]]
+    rows = event_rows(found, events, written)
+    nearby = nearby_links(events, lexicon().has_season_word(rows), NEARBY)
+    nearby["first"], nearby["then"] = order[nearby["first"]], order[nearby["then"]]
+    has_object = (events["particle"] == PARTICLES.index("を")) | (events["traits"] & Trait.OTHER_OBJECT > 0)
+    return {
+        EVENTS: Tally.of(rows, [text.encode() for text in found.texts(order)]),
+        NOUNS: _tally_words(NOUNS, events["noun"], events["traits"] & Trait.NOUN_MODIFIED > 0, written),
+        VERBS: _tally_words(VERBS, events["verb"], has_object, written),
+        PAIRS: _tally_pairs(found, np.append(found.links, nearby), stamps, texts, urls),
+    }
+
+
+def event_rows(found: Extraction, events: np.ndarray, stamps: np.ndarray) -> np.ndarray:
     rows = EVENTS.rows(events["key"], stamps)
     for column in ("noun", "verb", "head", "lemma", "traits", "particle"):
         rows[column] = events[column]
@@ -62,12 +82,7 @@ def tally_events(found: Extraction, stamps: np.ndarray) -> dict[Table, Tally]:
     rows["lead"] = found.tokens["key"][
         np.searchsorted(token_places, events["sentence"].astype(np.int64) << 32 | events["noun_start"])
     ]
-    has_object = (events["particle"] == PARTICLES.index("を")) | (events["traits"] & Trait.OTHER_OBJECT > 0)
-    return {
-        EVENTS: Tally.of(rows, [text.encode() for text in found.texts(order)]),
-        NOUNS: _tally_words(NOUNS, events["noun"], events["traits"] & Trait.NOUN_MODIFIED > 0, stamps),
-        VERBS: _tally_words(VERBS, events["verb"], has_object, stamps),
-    }
+    return rows
 
 
 def _tally_words(table: Table, words: np.ndarray, variants: np.ndarray, stamps: np.ndarray) -> Tally:
@@ -80,14 +95,16 @@ def _tally_words(table: Table, words: np.ndarray, variants: np.ndarray, stamps: 
     return Tally.of(rows)
 
 
-def tally_pairs(found: Extraction, stamps: np.ndarray, texts: Sequence[str], urls: Sequence[str] | None) -> Tally:
-    """`urls` is None when the store keeps no examples."""
-    links = found.links[found.events["key"][found.links["first"]] != found.events["key"][found.links["then"]]]
+def _tally_pairs(
+    found: Extraction, links: np.ndarray, stamps: np.ndarray, texts: Sequence[str], urls: Sequence[str] | None
+) -> Tally:
+    links = links[found.events["key"][links["first"]] != found.events["key"][links["then"]]]
     first, then = found.events.take(links["first"]), found.events.take(links["then"])
     keys = combine(first["key"], then["key"])
     order = np.lexsort((keys, first["post"]))
     starts = np.flatnonzero(run_starts(first["post"][order], keys[order]))
     marks = np.bitwise_or.reduceat(_marks(first["traits"], then["traits"], links["cue"])[order], starts)
+    marks[marks != 1 << NEARBY] &= ~np.uint32(1 << NEARBY)  # It counts only in a post where no cue does.
     first, then = first.take(order[starts]), then.take(order[starts])
 
     rows = PAIRS.rows(keys[order[starts]], stamps[first["post"]])
@@ -103,6 +120,7 @@ def tally_pairs(found: Extraction, stamps: np.ndarray, texts: Sequence[str], url
     cuts = zip(posts, start.tolist(), np.minimum(end, start + EXAMPLE_LIMIT).tolist(), strict=True)
     passages = [texts[post][a:b].encode("utf-8", "replace") for post, a, b in cuts]
     rows["phrase"] = np.fromiter(map(xxhash.xxh32_intdigest, passages), np.uint32, len(passages))
+    rows["phrase"] = rows["phrase"] >> 1 << 1 | (end - start < COMMONPLACE)
     if urls is None:
         return Tally.of(rows)
     rows["spans"] = (spans - start[:, np.newaxis]) * whole[:, np.newaxis]
@@ -122,5 +140,5 @@ def _marks(first: np.ndarray, then: np.ndarray, cue: np.ndarray) -> np.ndarray:
     past_first, past_then = first & Trait.PAST > 0, then & Trait.PAST > 0
     either = [(first | then) & trait > 0 for trait in (Trait.DAROU, Trait.RASHII, Trait.PASSIVE, Trait.CAUSATIVE)]
     modalities = [past_first & ~past_then, past_then & ~past_first, past_first & past_then, *either]
-    bits = sum(has.astype(np.uint32) << np.uint32(len(CUES) + i) for i, has in enumerate(modalities))
-    return np.uint32(1) << cue.astype(np.uint32) | bits * (cue != NEXT_SENTENCE)
+    bits = sum(has.astype(np.uint32) << np.uint32(NEARBY + 1 + i) for i, has in enumerate(modalities))
+    return np.uint32(1) << cue.astype(np.uint32) | bits * (cue < NEXT_SENTENCE)

@@ -15,6 +15,7 @@ from saijiki.agents.chains import ChainStudy, event_key
 from saijiki.agents.count import count
 from saijiki.agents.digest import digest
 from saijiki.agents.tables import TABLES
+from saijiki.models.chains.nearby import REACH
 from saijiki.models.chains.tables import EVENTS, PAIRS
 from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
@@ -25,33 +26,8 @@ from saijiki.streams.post import Post
 from saijiki.streams.store.shards import ROWS_SHARE, load
 from saijiki.streams.store.store import Advance, StaleOffset, Store
 
-NOUNS = [
-    "窓",
-    "本",
-    "傘",
-    "魚",
-    "靴",
-    "皿",
-    "鍵",
-    "箱",
-    "鏡",
-    "机",
-    "椅子",
-    "鞄",
-    "帽子",
-    "眼鏡",
-    "時計",
-    "財布",
-    "布団",
-    "野菜",
-    "果物",
-    "写真",
-    "手紙",
-    "地図",
-    "切符",
-    "花瓶",
-    "毛布",
-]
+SEASON_WORD = "毛布"
+NOUNS = [*"窓本", SEASON_WORD, *"魚靴皿鍵箱鏡机鞄枕棚壺笛縄板筆瓶缶袋紐針鈴石"]
 VERBS = ["買っ", "洗っ", "捨て", "探し", "拾っ", "借り", "売っ", "並べ", "運びまし", "隠し", "磨い", "落とし"]
 JOINS = ["て", "たので、", "たら、", "たが、", "た。", "た。", "た。今日は静かだ。"]
 
@@ -86,6 +62,11 @@ class BruteForce:
                 self.cues[found.readable[first], found.readable[then], CUES[cue]].add(numbers[first])
         for number, events in groupby(range(len(numbers)), numbers.__getitem__):
             for a, b in product(events, repeat=2):
+                pair = found.readable[a], found.readable[b]
+                near = 0 < b - a <= REACH and sentences[b] - sentences[a] <= 2 and pair[0] != pair[1]
+                if near and SEASON_WORD in "".join(pair) and number not in self.pairs[pair]:
+                    self.pairs[pair].add(number)
+                    self.cues[*pair, "近く"].add(number)
                 self.events[found.readable[a]].add(number)
                 for window, reach in (("sentence", 0), ("three_sentences", 2), ("post", 99)):
                     if places[a] < places[b] and sentences[b] - sentences[a] <= reach:

@@ -1,0 +1,145 @@
+"""How much a pair resembles the model-written chains that ship in data/known.npz.
+
+A pair is never compared with itself, so these features carry over to pairs that nobody wrote down.
+"""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+
+import numba
+import numpy as np
+
+from saijiki.models.chains.lexicon import Meanings, cosine, lexicon
+from saijiki.models.japanese.extraction import Trait
+from saijiki.models.online import capped
+
+# An event as its key's low half, its rows of the word vectors, and its polarity.
+GIST = np.dtype([("key", "<u4"), ("noun", "<u2"), ("verb", "<u2"), ("negated", "?")], align=True)
+# Two events are as alike as their nouns, plus this much of their verbs, less this much if only one is negated.
+VERB_WEIGHT, NEGATION_COST = 0.7, 0.3
+SAME = 2 * (1 + VERB_WEIGHT)
+# Nouns say most, so a pair is compared with the chains that have one of the nearest nouns to either of its own.
+NEAREST_NOUNS = 6
+NOUN, VERB, EVENT = 1, 2, 3
+CLASSES = 5
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """Arrays of [pair, direction, …], where direction 1 is the pair reversed."""
+
+    best: np.ndarray  # [class]: how alike the nearest known chain is, from 0 to SAME
+    balanced: np.ndarray  # the same, judged by the less alike of the two events
+    shared: np.ndarray  # [first, second]: known chains by what each event shares: nothing, NOUN, VERB or EVENT
+    written: np.ndarray  # the class of the pair itself, or -1
+
+
+@dataclass(frozen=True)
+class KnownChains:
+    chains: np.ndarray  # [chain, first or second] of GIST
+    classes: np.ndarray  # a season, or 4 for all-year
+    by_noun: np.ndarray  # [first or second, …]: the chains in the order of that event's noun
+    edges: np.ndarray  # [first or second, noun]: where the noun's chains start in `by_noun`
+    nearest: np.ndarray  # [first or second, noun, NEAREST_NOUNS]
+
+    @classmethod
+    def of(cls, chains: np.ndarray, classes: np.ndarray) -> "KnownChains":
+        vectors, nouns = lexicon().vectors.astype(np.float32), chains["noun"].T
+        edges = [np.searchsorted(np.sort(side), np.arange(len(vectors) + 1)) for side in nouns]
+        used = [np.unique(side[side > 0]) for side in nouns]
+        nearest = [rows[np.argsort(-vectors @ vectors[rows].T)[:, :NEAREST_NOUNS]] for rows in used]
+        by_noun = np.argsort(nouns, kind="stable")
+        return cls(chains, classes, by_noun.astype(np.int32), np.array(edges, np.int32), np.array(nearest))
+
+    def familiarity(self, events: np.ndarray) -> dict[str, np.ndarray]:
+        """Whether known chains use each of these GISTs, its noun and its verb. What they use is clear."""
+        whole, nouns, verbs = self._used
+        return {
+            "event of a known chain": np.isin(_noun_and_verb(events), whole, kind="sort"),
+            "noun of known chains": capped(nouns[events["noun"]]),
+            "verb of known chains": capped(verbs[events["verb"]], 10),
+        }
+
+    @cached_property
+    def _used(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        events = self.chains[(self.chains["noun"] > 0) & (self.chains["verb"] > 0)]
+        nouns, verbs = (np.bincount(events[part], minlength=len(lexicon().vectors)) for part in ("noun", "verb"))
+        return np.unique(_noun_and_verb(events)), nouns, verbs
+
+    def likeness(self, first: np.ndarray, then: np.ndarray) -> Likeness:
+        """`first` and `then` are arrays of GIST."""
+        shape = len(first), 2
+        found = Likeness(
+            np.zeros((*shape, CLASSES), np.float32),
+            np.zeros(shape, np.float32),
+            np.zeros((*shape, 4, 4), np.int16),
+            np.full(shape, -1, np.int8),
+        )
+        known = self.chains, self.classes, self.by_noun, self.edges, self.nearest
+        _compare(np.stack((first, then), 1), lexicon().vectors, *known, *vars(found).values())
+        return found
+
+
+@cache
+def known_chains() -> KnownChains:
+    with files(__package__).joinpath("data/known.npz").open("rb") as file:
+        return KnownChains(**np.load(file))
+
+
+def gists(events: np.ndarray, meanings: Meanings) -> np.ndarray:
+    """`events` are rows of the events table."""
+    rows = np.zeros(len(events), GIST)
+    rows["key"], rows["noun"], rows["verb"] = events["key"], meanings.noun, meanings.verb
+    rows["negated"] = events["traits"] & Trait.NEGATED
+    return rows
+
+
+def _noun_and_verb(events: np.ndarray) -> np.ndarray:
+    return events["noun"].astype(np.uint32) << 16 | events["verb"]
+
+
+@numba.njit(cache=True, nogil=True)
+def _compare(
+    pairs: np.ndarray,
+    vectors: np.ndarray,
+    chains: np.ndarray,
+    classes: np.ndarray,
+    by_noun: np.ndarray,
+    edges: np.ndarray,
+    nearest: np.ndarray,
+    best: np.ndarray,
+    balanced: np.ndarray,
+    shared: np.ndarray,
+    written: np.ndarray,
+) -> None:
+    for p in range(len(pairs)):
+        for way in range(2):
+            first, then = pairs[p, way], pairs[p, 1 - way]
+            for side in range(2):
+                noun = then.noun if side else first.noun
+                for rank in range(0 if not noun else 1 if way else NEAREST_NOUNS):
+                    near = nearest[side, noun, rank]
+                    for place in range(edges[side, near], edges[side, near + 1]):
+                        chain = by_noun[side, place]
+                        a, b = chains[chain, 0], chains[chain, 1]
+                        if a.key == first.key and b.key == then.key:
+                            written[p, way] = classes[chain]
+                            if not way:
+                                continue
+                        x, y = _alike(vectors, first, a), _alike(vectors, then, b)
+                        best[p, way, classes[chain]] = max(best[p, way, classes[chain]], x + y)
+                        balanced[p, way] = max(balanced[p, way], 2 * min(x, y))
+                        if near == noun and not (side and first.noun and a.noun == first.noun):  # Each chain once.
+                            shared[p, way, _shares(first, a), _shares(then, b)] += 1
+
+
+@numba.njit(inline="always")
+def _alike(vectors: np.ndarray, a: np.record, b: np.record) -> float:
+    nouns, verbs = cosine(vectors, a.noun, b.noun), cosine(vectors, a.verb, b.verb)
+    return max(nouns, 0) + VERB_WEIGHT * max(verbs, 0) - NEGATION_COST * (a.negated != b.negated)
+
+
+@numba.njit(inline="always")
+def _shares(a: np.record, b: np.record) -> int:
+    return NOUN * (a.noun == b.noun != 0) + VERB * (a.verb == b.verb != 0 and a.negated == b.negated)
