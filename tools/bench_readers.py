@@ -33,7 +33,7 @@ def measure(blogs: Path, survey: Path) -> list[tuple[str, str]]:
     warm_up()
     speeds = [_speeds(_sample(corpus, SAMPLE[name])) for name, corpus in (("blogs", blogs), ("survey", survey))]
     return [
-        (f"Reading {name}, blogs and survey", f"{speeds[0][name]:.1f} and {speeds[1][name]:.1f} times `replay`'s speed")
+        (f"Reading {name}, blogs and survey", f"{speeds[0][name]:.2f} and {speeds[1][name]:.2f} times `replay`'s speed")
         for name in speeds[0]
     ]
 
