@@ -1,6 +1,7 @@
 """The one way that this package calls Numba."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +12,19 @@ import xxhash
 # Numba notices edits to a function's own file only, but freezes in constants and callees from other files.
 _SOURCES = xxhash.xxh32_hexdigest(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 _SHIFT, _FIRST_FACTOR, _SECOND_FACTOR = map(np.uint64, (29, 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D))
+_jit = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first use and cache on disk. Reference counting is off, so callers allocate every array."""
     function.__qualname__ += f"_{_SOURCES}"
-    return numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
+    try:
+        return _jit(function, cache=True)
+    except RuntimeError:  # No folder is writable, so every process compiles for itself.
+        return _jit(function)
 
 
-@compiled
+@_jit  # Its callers' caches hold it.
 def mix(first: int, second: int) -> int:
     """A 64-bit hash of two integers whose top bits are the well-mixed ones."""
     # Unsigned, because Numba lets the optimiser assume that signed arithmetic never overflows.

@@ -52,7 +52,8 @@ _CONNECTIVES = (
 _NEGATIVES = frozenset(("ない", "無い", "ず", "ぬ", "まい", "へん"))
 _TRAIT_PATTERNS = [(int(trait), re.compile(pattern)) for trait, pattern in _TRAITS.items()]
 _NOT_NEGATION = re.compile("|".join(_NOT_NEGATIONS))
-_CUE_PATTERNS = [(CUES.index(cue), re.compile(rf"(^| |接)({pattern})$")) for cue, pattern in _CONNECTIVES]
+_CONNECTIVE = re.compile("|".join(rf"(?:.*[ 接])?(?P<_{n}>{row[1]})" for n, row in enumerate(_CONNECTIVES)))
+_CUE_OF_GROUP = {f"_{number}": CUES.index(cue) for number, (cue, _) in enumerate(_CONNECTIVES)}
 _PARTICLE_LIKE = re.compile(r"(る |(まし )?(不 )?([てで] )?)((は|も|の|に|と|ば|から) )*|て (だ|で|です|でし) .*")
 
 
@@ -92,11 +93,10 @@ def _label(word: Word) -> str:
 
 
 def _cue(text: str, words: Sequence[Word], last_form: str) -> int:
-    for cue, pattern in _CUE_PATTERNS:
-        if pattern.search(text):
-            is_attributive_negative = (
-                text.endswith("不 ") and not last_form.startswith("連用") and words[-1].surface != "ず"
-            )
-            return NO_CUE if is_attributive_negative else cue
+    if connective := _CONNECTIVE.fullmatch(text):
+        is_attributive_negative = (
+            text.endswith("不 ") and not last_form.startswith("連用") and words[-1].surface != "ず"
+        )
+        return NO_CUE if is_attributive_negative else _CUE_OF_GROUP[connective.lastgroup or ""]
     is_continuative = last_form.startswith("連用") and (not words or words[-1].normalised != "だ")
     return CUES.index("連用形") if is_continuative and not (words and words[-1].pos == Pos.ADJECTIVE) else NO_CUE
