@@ -76,7 +76,7 @@ class Parse:
         rows, columns = np.nonzero((window >= 0) & (self.heads[window.clip(0)] == verb[:, np.newaxis]))
         children = window[rows, columns]
         stops = self.stop(children)
-        particle = self.word(stops)["particle"] * (stops < self._ends[children])
+        particle = self.word(stops)["particle"] * ((self._firsts[children] < stops) & (stops < self._ends[children]))
         found = np.full((2, len(verb)), NOWHERE)
         for best, wanted in zip(found, (particles, (WA, MO)), strict=True):
             fits = (particle[:, np.newaxis] == wanted).any(1)
