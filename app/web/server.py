@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -18,6 +19,9 @@ from saijiki.web import dashboard, guard, monitoring, queries, replies, stream, 
 from saijiki.web.upkeep import Upkeep
 
 DEFAULT_PORT = 8765
+# While a refresh runs, each write to a socket waits this long to get the interpreter back. Python's own 5 ms
+# add up to seconds over a few hundred stream clients.
+SWITCH_SECONDS = 0.0005
 
 
 def run(
@@ -29,6 +33,7 @@ def run(
     read_only: bool = False,
 ) -> None:
     """Serve until interrupted. `ready` is given the dashboard's URL once it answers; port 0 takes any free port."""
+    sys.setswitchinterval(SWITCH_SECONDS)
     Server(almanac, host, port, token, ready, read_only).run()
 
 
