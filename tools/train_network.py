@@ -139,7 +139,7 @@ def _learn(
     return loss
 
 
-@numba.njit(fastmath=True, _nrt=False)
+@numba.njit(fastmath=True, _nrt=False)  # type: ignore[call-overload]
 def _add(rows: np.ndarray, is_kept: np.ndarray, active: np.ndarray, embeddings: np.ndarray, total: np.ndarray) -> None:
     for number in range(FEATURES):
         row = active[number] = rows[number] * is_kept[number]
@@ -147,7 +147,7 @@ def _add(rows: np.ndarray, is_kept: np.ndarray, active: np.ndarray, embeddings: 
             total[unit] += embeddings[row, unit]
 
 
-@numba.njit(fastmath=True, error_model="numpy", _nrt=False)
+@numba.njit(fastmath=True, error_model="numpy", _nrt=False)  # type: ignore[call-overload]
 def _step(rows: np.ndarray, gradient: np.ndarray, pace: float, embeddings: np.ndarray, squares: np.ndarray) -> None:
     square = np.float32(0)
     for unit in range(HIDDEN):

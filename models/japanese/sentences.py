@@ -119,7 +119,8 @@ def split_sentences(texts: Sequence[str]) -> Sentences:
 def _compose(text: str) -> tuple[str, np.ndarray]:
     """The text with voicing marks joined to their kana, and where each gap between its characters was."""
     marks = [mark.start() for mark in _VOICING.finditer(text)]
-    pieces, start = [], 0
+    pieces: list[str] = []
+    start = 0
     for mark in marks:
         pieces += text[start : mark - 1], unicodedata.normalize("NFKC", text[mark - 1 : mark + 1])
         start = mark + 1

@@ -52,7 +52,7 @@ _ASPECT = ("始める", "続ける", "終わる", "終える", "過ぎる", "得
 _TAIL_VERBS = ("有る", "出来る", "成る", "行く")
 _VERB_AUXILIARIES = ("た", "ます", "たい", "てる", "ちゃう", "とく", "てく", "ちまう")
 _FOCUS = ("など", "だけ", "ばかり", "のみ", "くらい", "ぐらい", "ほど", "とか", "か", "なんか", "ずつ", "や")
-_FLAGGED = {
+_FLAGGED: dict[Pos, dict[Flag, tuple[str, ...]]] = {
     Pos.VERB: {Flag.SUPPORT: SUPPORT_VERBS, Flag.ASPECT: SUPPORT_VERBS + _ASPECT, Flag.TAIL_END: _TAIL_VERBS},
     Pos.ADJECTIVE: {Flag.TAIL_NOUN: ("欲しい",), Flag.TAIL_END: ("無い",)},
     Pos.AUXILIARY: {Flag.TAIL_NOUN: ("たい", "そう"), Flag.VERB_ENDING: _VERB_AUXILIARIES, Flag.COPULA: ("だ",)},
