@@ -19,7 +19,7 @@ class Classifier:
         for name, rows in (("linked", pairs.is_linked), ("unlinked", ~pairs.is_linked)):
             if rows.any():
                 margins[rows] = self._margins(model[name], pairs[rows])
-        return sigmoid(margins)
+        return sigmoid(margins) * ~pairs.is_contrary
 
     def _margins(self, weights: Logistic, pairs: Pairs) -> np.ndarray:
         """The model is linear, so each term is weighed once, however many pairs it is in."""

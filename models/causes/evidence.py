@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from saijiki.models.causes.cues import DIMENSIONS
+from saijiki.models.causes.cooccurrence import Place
+from saijiki.models.causes.cues import DIMENSIONS, ROLES, Role
 from saijiki.models.causes.paper import score
 from saijiki.models.causes.tables import EVERY, LINKED
 from saijiki.models.chains.listing import pair_id
@@ -16,6 +17,7 @@ from saijiki.models.hashing import combine
 from saijiki.models.tally import Tally
 
 BITS = 32
+FORWARD_CUES = sum(1 << cue for cue in range(DIMENSIONS) if ROLES[cue] < Role.PURPOSE)
 
 
 def split_by_key(tally: Tally, keys: np.ndarray) -> Iterator[Tally]:
@@ -149,6 +151,14 @@ class Pairs:
     @property
     def cooccurs(self) -> np.ndarray:
         return self.cooccurrence < len(self.evidence.cooccurrences.keys)
+
+    @property
+    def is_contrary(self) -> np.ndarray:
+        """Never linked, and only ever said the other way round or denied: ⟨故障, 摩耗⟩ in 故障の原因は摩耗だ."""
+        counts = self.evidence.cooccurrences
+        variant = counts.tally.counted("variant")
+        forward = (variant & FORWARD_CUES > 0) & (variant & np.uint32(Place.OPPOSED) == 0)
+        return ~self.is_linked & (counts.total(forward)[self.cooccurrence] == 0)
 
     def ids(self) -> list[str]:
         keys = self.evidence.terms.keys

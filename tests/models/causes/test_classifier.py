@@ -10,6 +10,7 @@ from saijiki.models.causes.terms import typed_key
 def test_scoring_in_bulk_agrees_with_the_features_that_labels_keep():
     evidence = evidence_of_texts([sentence for sentence, _ in rows_of(DATA / "everyday.tsv")[::5]])
     classifier, pairs, model = Classifier(evidence), evidence.candidates(), SHIPPED.model()
+    pairs = pairs[~pairs.is_contrary]
     frozen = classifier.freeze(pairs)
     assert {question(features) for features in frozen} == set(model)
     one_by_one = [model[question(features)].predict_one(features) for features in frozen]
@@ -26,6 +27,11 @@ def test_direction_and_the_parse_count():
     texts = ["墜落の原因は故障だ。", "摩耗により破断し、散歩した。"]
     assert probability("故障", "墜落", texts) > 0.5 > probability("墜落", "故障", texts)
     assert probability("摩耗", "破断", texts) > 0.5 > probability("摩耗", "散歩", texts)
+
+
+@pytest.mark.parametrize("text", ["転倒の原因は骨折だ。", "転倒するために骨折する。", "転倒しないと骨折する。"])
+def test_a_pair_that_is_only_reversed_or_denied_is_no_cause_however_often_it_is_said(text):
+    assert probability("転倒", "骨折", [opening + text for opening in ("", "やはり", "今年も", "たぶん")]) == 0
 
 
 def test_independent_reports_count_for_more_than_copies():
