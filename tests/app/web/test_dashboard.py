@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from saijiki.agents.chains import ChainStudy
 from saijiki.streams.feeds.state import Health
 
 CHAIN = "/chain?first=窓を閉める&then=冷房をつける"
@@ -47,6 +48,15 @@ def test_every_view_shows_its_data_fits_the_screen_and_downloads(visit, site, lo
         assert page.locator("section:has(> .scrolls, > table, > .chain-list):not(:has(.csv))").count() == 0, path
         for href in page.locator("a.csv").evaluate_all("links => links.map(link => link.href)"):
             assert site.get(href).headers["content-type"].startswith("text/csv"), href
+
+
+def test_every_feature_and_cue_has_a_japanese_name(visit, site):
+    study = ChainStudy(site.almanac.store)
+    asked = study.classifier.chain_features(study.pairs), study.classifier.season_features(study.pairs).features()
+    names = [name for features in asked for name in (*features.names, *features.slots)]
+    translate = "async names => names.map((await import('/static/features.js')).featureName)"
+    japanese = visit(site, "/health?lang=ja").evaluate(translate, names)
+    assert [name for name in japanese if re.search("[a-z]", name)] == [], "add them to static/features.js"
 
 
 def test_the_current_season_comes_first(visit, site):
