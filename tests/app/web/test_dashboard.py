@@ -50,9 +50,10 @@ def test_every_view_shows_its_data_fits_the_screen_and_downloads(visit, site, lo
             assert site.get(href).headers["content-type"].startswith("text/csv"), href
 
 
-def test_every_feature_and_cue_has_a_japanese_name(visit, site):
+def test_every_feature_has_a_japanese_name(visit, site):
     study = ChainStudy(site.almanac.store)
-    asked = study.classifier.chain_features(study.pairs), study.classifier.season_features(study.pairs).features()
+    model, pairs = study.classifier, study.pairs
+    asked = model.chain_features(pairs), model.event_features(pairs.first), model.season_features(pairs).features()
     names = [name for features in asked for name in (*features.names, *features.slots)]
     translate = "async names => names.map((await import('/static/features.js')).featureName)"
     japanese = visit(site, "/health?lang=ja").evaluate(translate, names)
