@@ -49,9 +49,7 @@ class Paging:
         return Page(list(items[self.offset : self.offset + self.limit]), len(items))
 
     def reply(self, page: Page[T], kind: type[T]) -> Response:
-        # Not `as_json`, whose deep copy would take longer than most questions do.
-        rows = [{name.rstrip("_"): value for name, value in vars(item).items()} for item in page.items]
-        url = self._request.url
+        rows, url = [as_json(item) for item in page.items], self._request.url
         if self._csv:
             columns = [field.name.rstrip("_") for field in fields(kind)]  # type: ignore[arg-type]
             return _csv(url.path.rpartition("/")[2], rows, columns, page.total)

@@ -183,6 +183,14 @@ def test_a_post_full_of_markup_shows_as_text(visit, blank):
         assert page.locator("main img, main b").count() == 0
 
 
+def test_health_and_metrics_show_kafkas_lag(visit, blank):
+    note = {"topic": "saijiki.posts", "checked": "2024-08-01T12:00:00+09:00", "extents": [["one/posts/0", 0, 1234]]}
+    blank.almanac.store.notes("partitions").put("one/posts", note)
+    row = visit(blank, "/health").get_by_role("row").filter(has_text="saijiki.posts / 0")
+    expect(row.get_by_role("cell")).to_contain_text(["Is a worker running?", "1,234", "0"])
+    assert 'saijiki_kafka_lag{partition="0",topic="saijiki.posts"} 1234.0' in blank.get("/metrics").text
+
+
 def test_an_empty_store_says_what_to_do_and_fills_by_itself(visit, blank):
     page = visit(blank)
     for path in ("/chains", "/causes", "/label", "/search", "/drift", "/health", "/"):
