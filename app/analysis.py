@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -89,33 +89,31 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def _analyses(found: Extraction, count: int) -> list[Analysis]:
+def _analyses(found: Extraction, count: int) -> Iterator[Analysis]:
+    """Objects are made as they are asked for, so that a reader who keeps none gives the garbage collector no work."""
     posts = found.events["post"]
     rows = found.links[found.links["cue"] != CUES.index("次の文")]
-    event_bounds = np.searchsorted(posts, np.arange(count + 1))
-    link_bounds = np.searchsorted(rows["first"], event_bounds)
-    bases = event_bounds[posts[rows["first"]]]
+    link_posts = posts[rows["first"]]
+    bases = np.searchsorted(posts, link_posts)
     cues = map(CUES.__getitem__, rows["cue"].tolist())
-    events = _events(found)
-    links = tuple(map(Link, (rows["first"] - bases).tolist(), (rows["then"] - bases).tolist(), cues))
-    bounds = zip(pairwise(event_bounds.tolist()), pairwise(link_bounds.tolist()), strict=True)
-    return [Analysis(events[a:b], links[c:d]) for (a, b), (c, d) in bounds]
+    events, links = _events(found), map(Link, (rows["first"] - bases).tolist(), (rows["then"] - bases).tolist(), cues)
+    sizes = (np.bincount(column, minlength=count).tolist() for column in (posts, link_posts))
+    for event_count, link_count in zip(*sizes, strict=True):
+        yield Analysis(tuple(islice(events, event_count)), tuple(islice(links, link_count)))
 
 
-def _events(found: Extraction) -> tuple[Event, ...]:
+def _events(found: Extraction) -> Iterator[Event]:
     rows = found.events
     traits = rows["traits"]
-    return tuple(
-        map(
-            Event,
-            found.readable,
-            rows["key"].astype(">u8").tobytes().hex(" ", 8).split(),
-            found.nouns,
-            map(_CASE_PARTICLES.__getitem__, rows["particle"].tolist()),
-            found.verbs,
-            (traits & Trait.NEGATED.value > 0).tolist(),
-            zip(rows["noun_start"].tolist(), rows["noun_end"].tolist(), strict=True),
-            zip(rows["verb_start"].tolist(), rows["verb_end"].tolist(), strict=True),
-            *[(traits & trait.value > 0).tolist() for trait in _SHOWN_TRAITS],
-        )
+    return map(
+        Event,
+        found.readable,
+        rows["key"].astype(">u8").tobytes().hex(" ", 8).split(),
+        found.nouns,
+        map(_CASE_PARTICLES.__getitem__, rows["particle"].tolist()),
+        found.verbs,
+        (traits & Trait.NEGATED.value > 0).tolist(),
+        zip(rows["noun_start"].tolist(), rows["noun_end"].tolist(), strict=True),
+        zip(rows["verb_start"].tolist(), rows["verb_end"].tolist(), strict=True),
+        *[(traits & trait.value > 0).tolist() for trait in _SHOWN_TRAITS],
     )

@@ -12,7 +12,7 @@ import xxhash
 # Numba notices edits to a function's own file only, but freezes in constants and callees from other files.
 _SOURCES = xxhash.xxh32_hexdigest(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 _SHIFT, _FIRST_FACTOR, _SECOND_FACTOR = map(np.uint64, (29, 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D))
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
 _jit: Callable[..., Any] = partial(numba.njit, **_OPTIONS)
 
 

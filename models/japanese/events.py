@@ -162,6 +162,7 @@ def _describe(
     verb_spans = predicates.starts[predicate], predicates.ends[predicate]
     rows["verb_start"], rows["verb_end"] = sentences.spans_in_posts(sentence, *verb_spans)
     rows["noun"], rows["head"] = tokens.keys(firsts, ends), tokens.keys(ends - 1, ends)
+    rows["lead"] = tokens.words["key"][firsts]
     rows["verb"], rows["lemma"] = verbs["verb"], verbs["lemma"]
     rows["key"] = combine(rows["noun"] + _PARTICLE_KEYS[nouns["particle"]], verbs["key"])
     rows["spelling"] = text_keys(texts)

@@ -73,6 +73,7 @@ EVENT = np.dtype(
         ("key", "u8"),  # equal for all spellings of the event
         ("noun", "u8"),  # text_key of the whole noun, normalised
         ("verb", "u8"),  # text_key of the verb's reading
+        ("lead", "u8"),  # the key of the noun's first token: 花火 in 花火大会
         ("head", "u8"),  # text_key of the normalised form of the noun's last word: 大会 in 花火大会
         ("lemma", "u8"),  # text_key of the verb's normalised form: 飼う, 買う, and 散歩 for 散歩する
         ("spelling", "u8"),  # equal when the readable texts are equal

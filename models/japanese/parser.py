@@ -67,10 +67,11 @@ def _parse(
 def _embed(features: np.ndarray, rows: np.ndarray, embeddings: np.ndarray, total: np.ndarray) -> None:
     for unit in range(HIDDEN):
         total[unit] = 0
-    for number in range(FEATURES):
-        row = rows[features[number]]
+    for number in range(0, FEATURES, 4):  # four at a time, to write `total` less often
+        a, b = rows[features[number]], rows[features[number + 1]]
+        c, d = rows[features[number + 2]], rows[features[number + 3]]
         for unit in range(HIDDEN):
-            total[unit] += embeddings[row, unit]
+            total[unit] += embeddings[a, unit] + embeddings[b, unit] + embeddings[c, unit] + embeddings[d, unit]
 
 
 @compiled

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from sudachipy import Config, Dictionary, TextNormalizer
 
+FIRST_UNKNOWN_ID = 0xF << 28  # an unknown word's id is this plus the number of its part of speech
 _PLUGINS = "com.worksap.nlp.sudachi."
 # Sudachi's own table, less the guesses that an unknown word is a name or an interjection.
 UNKNOWN_WORDS = Path(__file__).parent / "data" / "unknown_words.def"

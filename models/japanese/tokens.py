@@ -4,6 +4,7 @@ import threading
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from itertools import starmap
 
 import numpy as np
 import xxhash
@@ -13,12 +14,11 @@ from saijiki.models.japanese.compiled import compiled
 from saijiki.models.japanese.extraction import TOKEN, Pos
 from saijiki.models.japanese.memo import Memo
 from saijiki.models.japanese.sentences import Sentences
-from saijiki.models.japanese.sudachi import dictionary, fold
-from saijiki.models.japanese.words import WORD, Flag, Word, describe_unknown_word, describe_word, script_of
+from saijiki.models.japanese.sudachi import FIRST_UNKNOWN_ID, dictionary, fold
+from saijiki.models.japanese.words import WORD, Flag, Word, describe_word, script_of
 
 MAX_WORDS = 250_000  # a lexicon that has met more is replaced by an empty one
 _SEPARATOR = 0  # the row of NUL, which is in no sentence
-_FIRST_UNKNOWN_ID = 0xF << 28
 _HIRAGANA = ord("ぁ"), ord("ゖ")
 
 
@@ -31,38 +31,36 @@ class Lexicon:
         self.table = np.zeros(1024, WORD)
         self.tails: Memo[bytes] = Memo()
         self.verbs: Memo[tuple[str, bytes]] = Memo()
-        self._rows: dict[int, int] = {}  # by Sudachi's word id
-        self._unknown_rows: dict[tuple[int, int, int], int] = {}
+        self._rows: dict[int | tuple[int, int, int], int] = {}  # by word id, with length and script if it is unknown
+        self._met: list[tuple[int, str]] = [(0, "\0")]  # for each row, its word id and a surface
         self._tokenizer = dictionary().tokenizer(fields=set())
 
     def look_up(self, sentences: list[str]) -> list[int]:
         """The row of each token. The tokens cover every character of the sentences, which must be folded."""
-        tokenize, row_of, add, buffer = (
-            self._tokenizer.tokenize,
-            self._rows.get,
-            self._add,
-            self._tokenizer.tokenize(""),
-        )
-        return [row_of(word.word_id()) or add(word) for text in sentences for word in tokenize(text, out=buffer)]
+        tokenize, row_of, meet = self._tokenizer.tokenize, self._rows.get, self._meet
+        buffer = tokenize("")
+        rows = [row_of(word.word_id()) or meet(word) for text in sentences for word in tokenize(text, out=buffer)]
+        self._describe_new_words()  # Together, which takes half as long as between Sudachi's calls.
+        return rows
 
-    def _add(self, morpheme: Morpheme) -> int:
+    def _meet(self, morpheme: Morpheme) -> int:
         word_id, surface = morpheme.word_id(), morpheme.surface()
-        if word_id >= _FIRST_UNKNOWN_ID:
-            kind = word_id, len(surface), script_of(surface[0])
-            if kind not in self._unknown_rows:
-                self._unknown_rows[kind] = self._append(*describe_unknown_word(morpheme.part_of_speech(), *kind[1:]))
-            return self._unknown_rows[kind]
-        entries = {entry.word_id(): entry for entry in dictionary().lookup(surface)}
-        return self._rows.setdefault(word_id, self._append(*describe_word(entries[word_id])))
+        name = word_id if word_id < FIRST_UNKNOWN_ID else (word_id, len(surface), script_of(surface[0]))
+        if name not in self._rows:
+            self._met.append((word_id, surface))
+            self._rows[name] = len(self._met) - 1
+        return self._rows[name]
 
-    def _append(self, word: Word, facts: tuple) -> int:
-        row = len(self.words)
-        if row == len(self.table):
-            self.table = np.concatenate([self.table, np.zeros_like(self.table)])
-        self.table[row] = facts
-        self.words.append(word)
-        self.normalised.append(word.normalised)
-        return row
+    def _describe_new_words(self) -> None:
+        first, end = len(self.words), len(self._met)
+        if first == end:
+            return
+        words, facts = zip(*starmap(describe_word, self._met[first:]), strict=True)
+        if end > len(self.table):
+            self.table = np.concatenate([self.table, np.zeros(end, WORD)])
+        self.table[first:end] = list(facts)
+        self.normalised[first:] = [word.normalised for word in words]
+        self.words += words
 
 
 @dataclass(frozen=True)

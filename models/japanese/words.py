@@ -7,12 +7,12 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from sudachipy import Morpheme, Tokenizer
+from sudachipy import Morpheme, MorphemeList, Tokenizer
 
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese import stop_words
 from saijiki.models.japanese.extraction import PARTICLES, Pos
-from saijiki.models.japanese.sudachi import dictionary
+from saijiki.models.japanese.sudachi import FIRST_UNKNOWN_ID, dictionary
 
 
 class Flag(IntEnum):
@@ -166,15 +166,25 @@ def script_of(text: str) -> int:
     return (match and match.lastindex) or 0
 
 
-def describe_word(entry: Morpheme) -> tuple[Word, tuple]:
-    """A word of the dictionary and its WORD row."""
+def describe_word(word_id: int, surface: str) -> tuple[Word, tuple]:
+    """A word and its WORD row."""
+    if word_id >= FIRST_UNKNOWN_ID:
+        tags = dictionary().pos_of(word_id - FIRST_UNKNOWN_ID)
+        return _describe_unknown_word(tags, len(surface), script_of(surface[0]))
+    for entry in dictionary().lookup(surface, out=_entries()):
+        if entry.word_id() == word_id:
+            return _describe_entry(entry)
+    raise LookupError(f"Sudachi's dictionary has no word {word_id} spelled {surface!r}")
+
+
+def _describe_entry(entry: Morpheme) -> tuple[Word, tuple]:
     tags = entry.part_of_speech()
     pos, flags, tag, inflection = _read_tags(tags)
     normalised, plain = entry.normalized_form(), entry.dictionary_form()
     script, particle = script_of(plain), 0
     if pos in _NOMINAL and not script:
         pos = Pos.SUFFIX if flags & Flag.COUNTER else Pos.SYMBOL
-    if pos in _NOMINAL or pos is Pos.SYMBOL:
+    if pos in _NOMINAL or pos == Pos.SYMBOL:
         reading = entry.normalized_form_morpheme().reading_form() if flags & _VERBAL else ""
         word = Word(pos, normalised, plain, _VERB_PREFIXES.get(normalised, reading))
     else:
@@ -190,7 +200,7 @@ def describe_word(entry: Morpheme) -> tuple[Word, tuple]:
     return word, (lemma, form, tag, inflection, shape, flags, key, *facts)
 
 
-def describe_unknown_word(tags: tuple[str, ...], length: int, script: int) -> tuple[Word, tuple]:
+def _describe_unknown_word(tags: tuple[str, ...], length: int, script: int) -> tuple[Word, tuple]:
     """Sudachi calls most unknown words nouns, symbols too. The script of the first character says more."""
     pos, flags, tag, inflection = _read_tags(tags)
     pos = pos if script else Pos.SYMBOL
@@ -237,6 +247,11 @@ def _usual_reading(plain: str, normalised: str) -> str:
     words = _tokenizer().tokenize(f"を{plain}。")
     is_same = len(words) == 3 and words[1].normalized_form() == normalised
     return words[1].normalized_form_morpheme().reading_form() if is_same else ""
+
+
+@cache
+def _entries() -> MorphemeList:
+    return dictionary().lookup("")
 
 
 @cache

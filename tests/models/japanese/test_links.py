@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from saijiki import extract
-from saijiki.models.chains.tables import MARKS, MODALITIES, tally_pairs
+from saijiki.models.chains.tables import MARKS, MODALITIES, PAIRS, tally_chains
 from saijiki.models.japanese.extraction import CUES
 from saijiki.models.japanese.extractor import extract_batch
 from saijiki.models.tally import STAMP
@@ -81,5 +81,5 @@ def test_neighbouring_sentences_are_linked_within_a_post_only():
     ),
 )
 def test_the_papers_seven_modalities(text, modality):
-    (marks,) = tally_pairs(extract_batch([text]), np.zeros(1, STAMP), [text], None).rows["variant"].tolist()
+    (marks,) = tally_chains(extract_batch([text]), np.zeros(1, STAMP), [text], None)[PAIRS].rows["variant"].tolist()
     assert [name for name in MODALITIES if marks >> MARKS.index(name) & 1] == [modality]
