@@ -7,7 +7,7 @@ import numpy as np
 from saijiki.models.causes import vocabulary as words
 from saijiki.models.causes.cues import DIMENSIONS
 from saijiki.models.causes.links import Links
-from saijiki.models.causes.terms import GA, WO, Parse
+from saijiki.models.causes.terms import GA, WO, Parse, spread
 from saijiki.models.japanese.extraction import Pos
 from saijiki.models.japanese.words import Flag
 
@@ -34,19 +34,13 @@ class Place(IntEnum):
         return self.bit_length() - 1
 
 
-def _spread(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each position `counts` times over, with the number of the repeat."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
-
-
 def verbal_nouns(parse: Parse, matches: np.ndarray) -> np.ndarray:
     """The NOUNs around each of the paper's cues, in order of match and side."""
     verbal = np.flatnonzero(parse.tokens.words["flags"] & int(Flag.VERBAL))
     opens, closes = (np.searchsorted(parse.tokens.sentence[verbal], matches["sentence"], s) for s in ("left", "right"))
     before, after = np.searchsorted(verbal, matches["first"]), np.searchsorted(verbal, matches["end"])
     counts = np.c_[before - opens, closes - after].clip(max=NOUNS_A_SIDE) * (matches["cue"] < DIMENSIONS)[:, np.newaxis]
-    side, rank = _spread(counts.ravel())
+    side, rank = spread(counts.ravel())
     nouns = np.zeros(len(side), NOUN)
     nouns["match"], nouns["after"], nouns["rank"] = side // 2, side % 2, rank
     nouns["token"] = verbal[np.where(side % 2, after[side // 2] + rank, before[side // 2] - 1 - rank)]
@@ -56,7 +50,7 @@ def verbal_nouns(parse: Parse, matches: np.ndarray) -> np.ndarray:
 def pair_up(parse: Parse, matches: np.ndarray, nouns: np.ndarray, links: Links) -> tuple[np.ndarray, ...]:
     """For each pair: its match, the tokens x and y, and its Place."""
     before, after = np.bincount(nouns["match"] * 2 + nouns["after"], minlength=2 * len(matches)).reshape(-1, 2).T
-    match, number = _spread(before * after)
+    match, number = spread(before * after)
     start = np.searchsorted(nouns["match"], np.arange(len(matches)))[match]
     x, y = start + number // after[match], start + before[match] + number % after[match]
 
@@ -82,7 +76,7 @@ def _within(nouns: np.ndarray, match: np.ndarray, terms: np.ndarray) -> np.ndarr
     """Whether each noun is a word of one of the terms of its match."""
     inside = []
     for first, end in ((terms["of_first"], terms["of_end"]), (terms["first"], terms["end"])):
-        term, offset = _spread(end - first)
+        term, offset = spread(end - first)
         inside.append(match[term] << 32 | first[term] + offset)
     return np.isin(nouns["match"] << 32 | nouns["token"], np.concatenate(inside))
 

@@ -7,10 +7,9 @@ from saijiki.models.causes.cues import CUES, DIMENSIONS, ROLES, Role
 from saijiki.models.causes.evidence import Pairs
 from saijiki.models.causes.tables import halves_key
 from saijiki.models.causes.term_features import Terms
-from saijiki.models.chains.chain_features import capped
 from saijiki.models.chains.lexicon import lexicon
 from saijiki.models.hashing import combine
-from saijiki.models.online import Features
+from saijiki.models.online import Features, capped
 
 
 def pair_features(pairs: Pairs, terms: Terms) -> Features:

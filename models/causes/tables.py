@@ -191,7 +191,9 @@ def _examples(
     whole = end - start <= EXAMPLE_LIMIT
     cuts = zip(posts.tolist(), start.tolist(), np.where(whole, end, start).tolist(), strict=True)
     passages = [batch.texts[post][a:b].encode("utf-8", "replace") for post, a, b in cuts]
-    return (spans - start[:, np.newaxis]) * whole[:, np.newaxis], join_examples(passages, posts.tolist(), urls, whole)
+    quoted, post = np.unique(posts, return_inverse=True)  # Most posts of a batch have no cue.
+    examples = join_examples(passages, post.tolist(), [urls[number] for number in quoted.tolist()], whole)
+    return (spans - start[:, np.newaxis]) * whole[:, np.newaxis], examples
 
 
 def _term_rows(

@@ -6,10 +6,9 @@ from saijiki.models.causes import vocabulary
 from saijiki.models.causes.cooccurrence import Place
 from saijiki.models.causes.evidence import Evidence
 from saijiki.models.causes.tables import Shape
-from saijiki.models.chains.chain_features import capped
 from saijiki.models.chains.lexicon import lexicon, short
 from saijiki.models.hashing import combine
-from saijiki.models.online import Features
+from saijiki.models.online import Features, capped
 
 # The leading dimensions of a word's vector that are features. They are kept small, so that they weigh little.
 DIMENSIONS, MEANING_SCALE = 48, 0.5 / 127

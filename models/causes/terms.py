@@ -9,7 +9,7 @@ import numpy as np
 
 from saijiki.models.causes import vocabulary as words
 from saijiki.models.errors import SaijikiError
-from saijiki.models.hashing import text_key
+from saijiki.models.hashing import combine, text_key
 from saijiki.models.japanese.extraction import PARTICLES, Extraction, Pos
 from saijiki.models.japanese.sentences import split_sentences
 from saijiki.models.japanese.tokens import tokenise
@@ -157,10 +157,11 @@ class Parse:
         return sums
 
     def names(self, terms: np.ndarray) -> tuple[np.ndarray, list[str]]:
-        """Each term's key and readable text."""
+        """Each term's key and readable text. Terms repeat, so each is spelt out once."""
+        _, once, copies = np.unique(self._fingerprints(terms), return_index=True, return_inverse=True)
         written, normalised = self.tokens.written, self.tokens.normalised
         keys, texts = [], []
-        for of_first, of_end, first, end, verb, _, _ in terms.tolist():
+        for of_first, of_end, first, end, verb, _, _ in terms[once].tolist():
             if verb < 0:
                 text, name = written(first, end), normalised(first, end)
             else:
@@ -169,7 +170,24 @@ class Parse:
                 text, name = f"{written(of_first, of_end)}の{text}", normalised(of_first, of_end) + name
             keys.append(term_key(name))
             texts.append(text)
-        return np.array(keys, np.uint64), texts
+        return np.array(keys, np.uint64)[copies], [texts[copy] for copy in copies.tolist()]
+
+    def _fingerprints(self, terms: np.ndarray) -> np.ndarray:
+        """Equal for terms of the same words in the same characters."""
+        tokens, prints = self.tokens, np.zeros(len(terms), np.uint64)
+        for first, end in ((terms["of_first"], terms["of_end"]), (terms["first"], terms["end"])):
+            start, stop = tokens.starts[first], tokens.ends[end - 1]
+            for values, low, size in ((tokens.rows, first, end - first), (tokens.sentences.codes, start, stop - start)):
+                term, offset = spread(size * (end > first))
+                np.add.at(prints, term, combine(offset, values[low[term] + offset]))
+                prints = combine(prints, 0)
+        return combine(prints, terms["verb"] + 1)
+
+
+def spread(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each position `counts` times over, with the number of the repeat."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
 
 
 def typed_key(text: str) -> int:
