@@ -125,11 +125,3 @@ class Extraction:
     @cached_property
     def tokens(self) -> np.ndarray:
         return self.source.as_rows(self.bunsetsu["end"] - self.bunsetsu["first"])
-
-    def written(self, first: int, end: int) -> str:
-        """Tokens [first, end) as the post spells them, less asides and line breaks."""
-        return self.source.written(first, end)
-
-    def normalised(self, first: int, end: int) -> str:
-        """Tokens [first, end) in the form that all their spellings share. It is unfit for display: 為る, 御飯."""
-        return self.source.normalised(first, end)
