@@ -45,10 +45,14 @@ class ChainLists:
 
     def document(self, as_of: int | None, floor: float = LISTED) -> Ranked:
         """The list as of a month, under today's model, down to the probability `floor`."""
-        calendar, counters = Calendar(self._store.totals("posts"), as_of), self._store.counters()
+        counters = self._store.counters()
+        is_published = floor >= KEPT and counters["published"]
+        if is_published and as_of is None:
+            return self.today()
+        calendar = Calendar(self._store.totals("posts"), as_of)
         if not calendar.total:
             return EMPTY
-        if floor >= KEPT and calendar.total == counters["posts"] and counters["published"]:
+        if is_published and calendar.total == counters["posts"]:
             return self.today()
         floor = LISTED if floor >= LISTED else min(floor, KEPT)
         name = (max(calendar.posts), calendar.total, counters["labels"], self._store.half_life())

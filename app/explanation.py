@@ -9,19 +9,34 @@ from saijiki.agents.chains import SHIPPED, Chains, ChainStudy
 from saijiki.chain_lists import ChainLists
 from saijiki.examples import examples_of
 from saijiki.models.chains import paper
-from saijiki.models.chains.classifier import probabilities
-from saijiki.models.chains.evidence import Pairs
+from saijiki.models.chains.classifier import Classifier, probabilities
+from saijiki.models.chains.evidence import Evidence, Pairs
 from saijiki.models.chains.listing import LISTED, Entry, is_listed
 from saijiki.models.chains.ranking import rank
+from saijiki.models.chains.season_features import SeasonFeatures
 from saijiki.models.chains.tables import MARKS
 from saijiki.models.chains.windows import WINDOWS
 from saijiki.models.errors import SaijikiError
-from saijiki.models.online import Model
+from saijiki.models.online import Features, Model
 from saijiki.models.seasons import CLASSES, SEASONS, format_month
 from saijiki.results import Pair, Reason
 from saijiki.streams.store.store import Store
 
 REASONS = 8
+
+
+class _OfOnePair(Classifier):
+    """Works out a pair's features once, though its class, its rank and its reasons each ask for them."""
+
+    def __init__(self, evidence: Evidence, pair: Pairs) -> None:
+        super().__init__(evidence)
+        self._chain, self._season = super().chain_features(pair), super().season_features(pair)
+
+    def chain_features(self, pairs: Pairs) -> Features:
+        return self._chain if len(pairs) else super().chain_features(pairs)
+
+    def season_features(self, pairs: Pairs) -> SeasonFeatures:
+        return self._season if len(pairs) else super().season_features(pairs)
 
 
 def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int | None) -> Pair:
@@ -30,6 +45,7 @@ def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int |
     pairs, evidence = study.pairs, study.evidence
     if not len(pairs):
         raise SaijikiError(f"the store has no count of {first} or of {then}: `saijiki event` shows which")
+    study.classifier = _OfOnePair(evidence, pairs)
     model, users = lists.model(), labels.classes(labels.read(store), "chain")
     belongs, allowed = study.classifier.belongs(model, pairs)
     [classes] = probabilities(study.classifier.is_chain(model, pairs), belongs, allowed)

@@ -13,21 +13,20 @@ const MOST_LABELS = 6;
 const THIN_SHARE = 0.2;
 
 /** Posts in each month. */
-export const countTimeline = (months) =>
-  timeline(months, { unit: t("記事", "posts"), describe: (month) => posts(months[month]) });
+export const countTimeline = (months) => timeline(months, { scale: posts, describe: (month) => posts(months[month]) });
 
 /** An event's rate in each month. */
 export function rateTimeline({ rates, months }, storeMonths) {
   const sizes = Object.keys(rates).map((month) => storeMonths[month] ?? 0);
   const enough = (THIN_SHARE * sizes.reduce((sum, size) => sum + size, 0)) / sizes.length;
   return timeline(rates, {
-    unit: t("件／千記事", "per 1,000 posts"),
+    scale: (rate) => `${figure(rate)} ${t("件／千記事", "per 1,000 posts")}`,
     describe: (month) => `${figure(rates[month])} (${posts(months[month])} / ${posts(storeMonths[month] ?? 0)})`,
     isThin: (month) => storeMonths[month] < enough,
   });
 }
 
-function timeline(values, { unit, describe, isThin = () => false }) {
+function timeline(values, { scale, describe, isThin = () => false }) {
   const months = Object.keys(values).sort();
   if (!months.length) return empty(t("まだどの月にも現れていません。", "It has not appeared in any month yet."));
   const most = largest(months.filter((month) => !isThin(month)).map((month) => values[month]));
@@ -49,10 +48,10 @@ function timeline(values, { unit, describe, isThin = () => false }) {
       place % step === 0 && h("span", year),
     );
   };
-  const range = `${monthName(months[0])} – ${monthName(months.at(-1))}`;
+  const range = [...new Set([months[0], months.at(-1)])].map(monthName).join(" – ");
   return h(
     "figure.timeline",
-    h("small", `${figure(most)} ${unit}`),
+    h("small", scale(most)),
     h("div.years", { role: "img", "aria-label": range }, years.map(column)),
     h(
       "figcaption",
