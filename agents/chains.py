@@ -1,7 +1,7 @@
 """Loading a store's evidence about chains, and ranking it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,8 @@ from saijiki.models.calendar import Calendar
 from saijiki.models.chains import paper
 from saijiki.models.chains.classifier import Classifier, guess, lessons
 from saijiki.models.chains.evidence import Evidence, Pairs
-from saijiki.models.chains.listing import KEPT, best_first, pair_id
-from saijiki.models.chains.ranking import ids_of, rank, split_ids
+from saijiki.models.chains.listing import KEPT, LISTED, SLACK, best_first, pair_id
+from saijiki.models.chains.ranking import Labels, ids_of, rank, split_ids
 from saijiki.models.chains.tables import EVENTS, NOUNS, PAIRS, VERBS
 from saijiki.models.feedback import Teacher
 from saijiki.models.hashing import combine
@@ -25,6 +25,13 @@ SHIPPED = Shipped("saijiki.models.chains")
 # A published list may take this part of --memory.
 LIST_SHARE, ENTRY_BYTES, MOST_ENTRIES = 0.06, 600, 50_000
 SEARCHABLE_EVENTS = 30_000
+# So many give enough doubtful pairs to ask a user about, without publishing the unlikely ones.
+MANY_CANDIDATES = 30_000
+
+
+@cache
+def shipped_labels() -> Labels:
+    return Labels(SHIPPED.labels)
 
 
 def event_key(text: str) -> int:
@@ -63,14 +70,18 @@ class ChainStudy:
         pairs = self.evidence.select(*split_ids(list(ids)))
         return dict(zip(ids_of(pairs), self.classifier.freeze(pairs), strict=True)) if len(pairs) else {}
 
-    def rank(self, model: Model, labels: Mapping[str, str], floor: float = KEPT) -> dict[str, Any]:
-        """With the entries come the paper's maxima, and the commonest events for search."""
+    def rank(self, model: Model, labels: Mapping[str, str], floor: float | None = None) -> dict[str, Any]:
+        """The list to publish, or every entry down to `floor`; with the paper's maxima, and events for search."""
         events = self.evidence.events
-        limit = self._limit if floor == KEPT else len(self.pairs)
+        maxima = paper.maxima(self.pairs).tolist()
+        published = KEPT if len(self.pairs) < MANY_CANDIDATES else LISTED - SLACK
+        reach = (published, self._limit) if floor is None else (floor, None)
+        entries, floor = rank(self.classifier, model, self.pairs, shipped_labels(), Labels(labels), *reach)
         common = np.argsort(-events.posts[:-1], kind="stable")[: min(SEARCHABLE_EVENTS, self._limit)]
         return {
-            "entries": rank(self.classifier, model, self.pairs, SHIPPED.labels, labels, floor, limit),
-            "maxima": paper.maxima(self.pairs).tolist(),
+            "entries": entries,
+            "floor": floor,
+            "maxima": maxima,
             "events": list(zip(events.keys[common].tolist(), self.evidence.texts(common), strict=True)),
             "candidates": len(self.pairs),
         }

@@ -1,6 +1,6 @@
 """The user's labels: an append-only log in the store, which eviction never touches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -10,35 +10,40 @@ from saijiki.models.errors import SaijikiError
 from saijiki.streams.store.store import Advance, Store
 
 Entry = dict[str, Any]
+# Gives the id of the chain that a list shows with these two texts, if it shows one.
+Shown = Callable[[str, str], str | None] | None
 
 
-def check(label: Mapping[str, Any]) -> Entry:
+def check(label: Mapping[str, Any], shown: Shown = None) -> Entry:
     """A label as the log holds it, or SaijikiError."""
-    entry = identify(label)
+    entry = identify(label, shown)
     classes = subjects()[entry["kind"]].classes
     if label.get("class") not in classes:
         raise SaijikiError(f"a label's class is one of {', '.join(classes)}, not {str(label.get('class'))[:40]!r}")
     return entry | {"class": label["class"]}
 
 
-def identify(label: Mapping[str, Any]) -> Entry:
+def identify(label: Mapping[str, Any], shown: Shown) -> Entry:
     if not isinstance(label, Mapping) or not all(isinstance(label.get(side), str) for side in ("first", "then")):
         raise SaijikiError('a label is an object with the texts "first", "then" and "class"')
     kind, known = label.get("kind") or "chain", subjects()
     if not isinstance(kind, str) or kind not in known:
         raise SaijikiError(f"a label's kind is {' or '.join(known)}")
     first, then = (label[side].strip().encode("utf-8", "replace").decode() for side in ("first", "then"))
-    return {"kind": kind, "id": known[kind].identify(first, then), "first": first, "then": then}
+    id_ = shown(first, then) if shown and kind == "chain" else None
+    return {"kind": kind, "id": id_ or known[kind].identify(first, then), "first": first, "then": then}
 
 
-def record(store: Store, labels: Sequence[Mapping[str, Any]], advances: Sequence[Advance] = ()) -> None:
+def record(
+    store: Store, labels: Sequence[Mapping[str, Any]], advances: Sequence[Advance] = (), shown: Shown = None
+) -> None:
     """Append the labels and move the offsets, or do nothing if one label is bad."""
-    _append(store, [check(label) for label in labels], advances)
+    _append(store, [check(label, shown) for label in labels], advances)
 
 
-def undo(store: Store, label: Mapping[str, Any]) -> bool:
+def undo(store: Store, label: Mapping[str, Any], shown: Shown = None) -> bool:
     """Take back the pair's latest label, so that the one before it stands again. False if it has none."""
-    entry = identify(label)
+    entry = identify(label, shown)
     if entry["id"] not in standing(read(store), entry["kind"]):
         return False
     _append(store, [entry | {"class": None}], ())

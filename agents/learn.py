@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
@@ -119,13 +120,16 @@ class Learner:
     def _refresh(self) -> None:
         """Relearn every label on today's evidence, and rescore every candidate."""
         started, now, log = time.time(), self._now(), labels.read(self._store)
-        documents: dict[str, Any] = {}
-        changes = []
-        for subject in subjects().values():
+
+        def rescore(subject: Subject) -> tuple[dict[str, Any], list[dict[str, Any]]]:
             study = subject.study(self._store)
-            documents |= self._teach(subject, study, log, list(labels.classes(log, subject.kind)), Checkpoint())
-            changes += announce(self._store, study, documents, now["month"]) if subject.kind == "chain" else []
-            del study
+            own = self._teach(subject, study, log, list(labels.classes(log, subject.kind)), Checkpoint())
+            return own, announce(self._store, study, own, now["month"]) if subject.kind == "chain" else []
+
+        with ThreadPoolExecutor() as threads:
+            rescored = list(threads.map(rescore, subjects().values()))
+        documents = {name: document for own, _ in rescored for name, document in own.items()}
+        changes = [change for _, some in rescored for change in some]
         timing = {"finished": time.time(), "seconds": time.time() - started}
         self._publish(documents, changes, now | timing | {"labels": len(log), "learned": len(log)})
 

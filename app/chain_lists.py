@@ -5,7 +5,7 @@ from typing import Any
 
 from saijiki.agents import labels, learn
 from saijiki.models.calendar import Calendar
-from saijiki.models.chains.listing import KEPT, LISTED, OPENING, Entry, differences, listed
+from saijiki.models.chains.listing import LISTED, OPENING, Entry, differences, listed
 from saijiki.models.errors import SaijikiError
 from saijiki.models.online import Model
 from saijiki.models.seasons import CLASSES, format_month
@@ -14,7 +14,7 @@ from saijiki.streams.store import published
 from saijiki.streams.store.store import Store
 
 LISTS_KEPT = 8
-EMPTY = Ranked({"entries": [], "maxima": None, "events": [], "candidates": 0})
+EMPTY = Ranked({"entries": [], "floor": 0, "maxima": None, "events": [], "candidates": 0})
 
 
 class ChainLists:
@@ -46,7 +46,7 @@ class ChainLists:
     def document(self, as_of: int | None, floor: float = LISTED) -> Ranked:
         """The list as of a month, under today's model, down to the probability `floor`."""
         counters = self._store.counters()
-        is_published = floor >= KEPT and counters["published"]
+        is_published = counters["published"] and floor >= min(self.today().floor, LISTED)
         if is_published and as_of is None:
             return self.today()
         calendar = Calendar(self._store.totals("posts"), as_of)
@@ -54,7 +54,7 @@ class ChainLists:
             return EMPTY
         if is_published and calendar.total == counters["posts"]:
             return self.today()
-        floor = LISTED if floor >= LISTED else min(floor, KEPT)
+        floor = min(floor, LISTED)
         name = (max(calendar.posts), calendar.total, counters["labels"], self._store.half_life())
         if found := self._kept(name, floor):
             return found
@@ -98,7 +98,7 @@ class ChainLists:
     def drift(self, start: int, end: int) -> list[Entry]:
         if start > end:
             raise SaijikiError(f"--from {format_month(start)} is after --to {format_month(end)}")
-        changes, _ = differences(listed(self.document(start).entries), self.document(end, KEPT).entries)
+        changes, _ = differences(listed(self.document(start).entries), self.document(end).entries)
         order = ("appeared", "changed", "faded")
         return [c | {"month": format_month(end)} for c in sorted(changes, key=lambda c: order.index(c["change"]))]
 

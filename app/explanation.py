@@ -11,8 +11,8 @@ from saijiki.examples import examples_of
 from saijiki.models.chains import paper
 from saijiki.models.chains.classifier import Classifier, probabilities
 from saijiki.models.chains.evidence import Evidence, Pairs
-from saijiki.models.chains.listing import LISTED, Entry, is_listed
-from saijiki.models.chains.ranking import rank
+from saijiki.models.chains.listing import LISTED, Entry, event_keys, is_listed
+from saijiki.models.chains.ranking import Labels, rank
 from saijiki.models.chains.season_features import SeasonFeatures
 from saijiki.models.chains.tables import MARKS
 from saijiki.models.chains.windows import WINDOWS
@@ -40,32 +40,32 @@ class _OfOnePair(Classifier):
 
 
 def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int | None) -> Pair:
-    id_ = Chains().identify(first, then)
+    id_ = lists.today().id_of(first, then) or Chains().identify(first, then)
     study = ChainStudy(store, [id_], as_of, examples=True)
     pairs, evidence = study.pairs, study.evidence
     if not len(pairs):
-        raise SaijikiError(f"the store has no count of {first} or of {then}: `saijiki event` shows which")
+        named = zip((first, then), event_keys(id_), strict=True)
+        unseen = " or of ".join(text for text, key in named if key not in evidence.events.keys)
+        raise SaijikiError(f"the store has no count of {unseen}")
     study.classifier = _OfOnePair(evidence, pairs)
     model, users = lists.model(), labels.classes(labels.read(store), "chain")
     belongs, allowed = study.classifier.belongs(model, pairs)
-    [classes] = probabilities(study.classifier.is_chain(model, pairs), belongs, allowed)
-    shipped, own = ({id_: known[id_]} if id_ in known else {} for known in (SHIPPED.labels, users))
-    entry = next(iter(rank(study.classifier, model, pairs, shipped, own, 0, 1)), None)
+    linked = evidence.pairs.posts[pairs.pair] > 0  # The model has only ever judged linked pairs.
+    [classes] = probabilities(study.classifier.is_chain(model, pairs) * linked, belongs, allowed)
+    shipped, own = (Labels({id_: known[id_]} if id_ in known else {}) for known in (SHIPPED.labels, users))
+    entry = next(iter(rank(study.classifier, model, pairs, shipped, own, 0, None)[0]), None)
     label = users.get(id_) or SHIPPED.labels.get(id_)
     origin = label and ("user" if id_ in users else "shipped")
     listed = bool(entry and is_listed(entry))
     class_ = entry["class"] if entry and entry["probability"] >= LISTED else users.get(id_, "none")
+    otherwise = 1.0 if id_ in users else round(classes[-1], 4)
     largest = lists.document(as_of).maxima or paper.maxima(pairs)
     first, then = evidence.texts(np.append(pairs.first, pairs.then))
     return Pair(
         first=first,
         then=then,
         class_=class_,
-        probability=entry["probability"]
-        if entry and class_ != "none"
-        else 1.0
-        if id_ in users
-        else round(classes[-1], 4),
+        probability=entry["probability"] if entry and class_ != "none" else otherwise,
         listed=listed,
         verdict=_verdict(pairs, entry, label, origin),
         label=label,

@@ -18,9 +18,8 @@ from saijiki.streams.store.store import Store
 
 def questions(store: Store, lists: ChainLists, limit: int) -> list[Question]:
     labelled = labels.classes(labels.read(store), "chain")
-    chosen = list(
-        islice((asked for asked in lists.document(None, KEPT).worth_asking if asked[0]["id"] not in labelled), limit)
-    )
+    ranked = lists.today() if lists.today().entries else lists.document(None, KEPT)
+    chosen = list(islice((asked for asked in ranked.worth_asking if asked[0]["id"] not in labelled), limit))
     keys = combine(*split_ids([entry["id"] for entry, _ in chosen]))
     pairs = load(store, PAIRS, keys, text=True)
     return [

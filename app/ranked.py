@@ -46,6 +46,7 @@ class Ranked:
         self.entries: list[Entry] = document["entries"]
         self.events: list[tuple[int, str]] = document["events"]
         self.maxima, self.candidates = document["maxima"], document["candidates"]
+        self.floor: float = document["floor"]  # Down to this probability the entries are complete.
         self._other: Shortlist | None = None
 
     @cached_property
@@ -60,23 +61,35 @@ class Ranked:
             other = self._other = Shortlist(self.entries, probability)
         return other
 
+    def id_of(self, first: str, then: str) -> str | None:
+        """The entry that is shown with these texts. Out of their sentence, a few would be read as other events."""
+        return self._ids.get((first.strip(), then.strip()))
+
+    @cached_property
+    def _ids(self) -> dict[tuple[str, str], str]:
+        return {(entry["first"], entry["then"]): entry["id"] for entry in self.entries}
+
     @cached_property
     def event_index(self) -> Index:
         return Index([key for key, _ in self.events], [text for _, text in self.events])
 
     @cached_property
     def worth_asking(self) -> list[tuple[Entry, str]]:
-        """Unlabelled pairs. Each class in turn gives its most confident (relevance feedback), then its least sure."""
-        classes = defaultdict(list)
-        for entry in self.entries:
-            if not entry["labelled"]:
-                classes[entry["class"]].append(entry)
-        queues = []
-        for class_ in CLASSES:
-            uncertain = sorted(classes[class_], key=lambda entry: abs(entry["probability"] - LISTED))
-            queues += [[(entry, "confident") for entry in classes[class_]], [(e, "uncertain") for e in uncertain]]
-        chosen: dict[str, tuple[Entry, str]] = {}
-        for turn in zip_longest(*queues):
-            for question in filter(None, turn):
-                chosen.setdefault(question[0]["id"], question)
-        return list(chosen.values())
+        return worth_asking(self.entries)
+
+
+def worth_asking(entries: list[Entry]) -> list[tuple[Entry, str]]:
+    """Unlabelled pairs. Each class in turn gives its most confident (relevance feedback), then its least sure."""
+    classes = defaultdict(list)
+    for entry in entries:
+        if not entry["labelled"]:
+            classes[entry["class"]].append(entry)
+    queues = []
+    for class_ in CLASSES:
+        uncertain = sorted(classes[class_], key=lambda entry: abs(entry["probability"] - LISTED))
+        queues += [[(entry, "confident") for entry in classes[class_]], [(e, "uncertain") for e in uncertain]]
+    chosen: dict[str, tuple[Entry, str]] = {}
+    for turn in zip_longest(*queues):
+        for question in filter(None, turn):
+            chosen.setdefault(question[0]["id"], question)
+    return list(chosen.values())

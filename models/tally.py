@@ -106,7 +106,11 @@ class Tally:
         """The tally without any later post."""
         if month is None:
             return self
-        return self.select(*(np.flatnonzero(part["month"] <= month) for part in (self.rows, self.folded)))
+        kept = self.rows["month"] <= month
+        text = np.frombuffer(self.text, "u1")[np.repeat(kept, self.rows["length"])].tobytes() if self.text else b""
+        return replace(
+            self, rows=self.rows.compress(kept), text=text, folded=self.folded[self.folded["month"] <= month]
+        )
 
     def counted(self, column: str) -> np.ndarray:
         """A column of FOLDED, over the rows and then the folded counts."""

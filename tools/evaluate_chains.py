@@ -23,7 +23,7 @@ from saijiki.models.chains.chain_features import WRITTEN
 from saijiki.models.chains.classifier import Classifier
 from saijiki.models.chains.evidence import Pairs
 from saijiki.models.chains.listing import KEPT, LISTED
-from saijiki.models.chains.ranking import ids_of, rank
+from saijiki.models.chains.ranking import Labels, ids_of, rank
 from saijiki.models.chains.season_features import WRITTEN_SEASON
 from saijiki.models.seasons import SEASONS
 
@@ -57,8 +57,12 @@ def our_claims(corpora: Sequence[Corpus], labels: dict[str, Labelled]) -> list[l
     claims = []
     for corpus in corpora:
         classifier, folds = Classifier(corpus.evidence), _folds(corpus.evidence.candidates())
-        ranked = (rank(classifier, m, pairs, {}, {}, KEPT, len(pairs)) for m, pairs in zip(models, folds, strict=True))
-        entries = [entry for entries in ranked for entry in entries if not entry["faded"]]
+        entries = [
+            entry
+            for model, pairs in zip(models, folds, strict=True)
+            for entry in rank(classifier, model, pairs, Labels({}), Labels({}), KEPT, None)[0]
+            if not entry["faded"]
+        ]
         claims.append([Claim(*(entry[name.rstrip("_")] for name in Claim._fields)) for entry in entries])
     return claims
 

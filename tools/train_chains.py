@@ -25,7 +25,7 @@ from saijiki.models.online import Logistic, Model
 from saijiki.models.seasons import CLASSES, SEASONS
 
 # For each question, scikit-learn's C and how much wider a word's prior is than a number's.
-PRIORS = {"clear": (0.4, 0.6), "chain": (0.3, 0.35), "season": (0.5, 0.5)}
+PRIORS = {"clear": (0.3, 0.8), "chain": (0.3, 0.35), "season": (0.3, 0.6)}
 # Few labelled pairs were seen often enough to teach what strong evidence means, so these weights are set, not fitted.
 FIXED = {"season": {OWN_SEASONS: 1.0}, "chain": {OUTVOTED: -4.0}}
 SMALL_STORES, REHEARSED_A_CLASS = 40, 80

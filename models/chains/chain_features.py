@@ -110,7 +110,18 @@ class ChainFeatures:
                 f"first event starts {name}": capped(found.shared[:, way, EVENT].sum(1)),
                 f"second event ends {name}": capped(found.shared[:, way, :, EVENT].sum(1)),
             }
-        return numbers | {"more like a known chain when reversed": np.maximum(best[:, 1] - best[:, 0], 0) * 2}
+        for side, name in enumerate(
+            ("first event is {} what leads to the second", "second event is {} what follows the first")
+        ):
+            other = found.other[:, 0, side]
+            numbers |= {
+                name.format("like"): np.maximum(other, 0),
+                name.format("unlike"): (other > -1) * np.maximum(1 - other, 0),
+            }
+        return numbers | {
+            "more like a known chain when reversed": np.maximum(best[:, 1] - best[:, 0], 0) * 2,
+            "more like a known chain when negated": np.maximum(found.opposed[:, 0] - SAME / 2 - best[:, 0], 0) * 2,
+        }
 
     def _usage(self, pairs: Pairs) -> dict[str, np.ndarray]:
         """How each event was used in the sentences that link the pair."""

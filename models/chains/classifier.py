@@ -1,5 +1,7 @@
 """Six classes from three questions: is each event clear, does one follow the other, and in which seasons?"""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from saijiki.models.chains.season_features import SeasonFeatures
 from saijiki.models.online import Features, Lesson, Model
 from saijiki.models.seasons import CLASSES, SEASONS
 
-ROWS_A_PASS = 1 << 14
+ROWS_A_PASS, THREADS = 1 << 14, 2
 
 
 class Classifier:
@@ -32,24 +34,25 @@ class Classifier:
         """A product, so that no amount of evidence lists a vague event. It is 0 where it cannot reach `floor`."""
         clear = np.zeros(len(self._events.gists))
         clear[pairs.first] = clear[pairs.then] = 1
-        for events in _passes(np.flatnonzero(clear)):
-            clear[events] = model["clear"].predict(self.event_features(events))
+        events = np.flatnonzero(clear)
+        clear[events] = _in_passes(lambda part: model["clear"].predict(self.event_features(part)), events)
         both, chances = clear[pairs.first] * clear[pairs.then], np.zeros(len(pairs))
         hopeful = np.flatnonzero(both >= floor)
         pairs = pairs[hopeful]
         _ = pairs.windows  # Quicker for all the pairs at once than pass by pass.
-        for rows, part in zip(_passes(hopeful), _passes(pairs), strict=True):
-            chances[rows] = both[rows] * model["chain"].predict(self.chain_features(part))
+        chances[hopeful] = both[hopeful] * _in_passes(lambda p: model["chain"].predict(self.chain_features(p)), pairs)
         return chances
 
     def belongs(self, model: Model, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
         """[pair, season]: the probability that a chain belongs to the season, and whether the store can tell."""
-        belongs, allowed = [np.zeros((0, len(SEASONS)))], [np.zeros((0, len(SEASONS)), bool)]
-        for part in _passes(pairs):
+
+        def judge(part: Pairs) -> np.ndarray:
             seasons = self.season_features(part)
-            belongs.append(model["season"].predict(seasons.features()).reshape(-1, len(SEASONS)))
-            allowed.append(seasons.allowed())
-        return np.concatenate(belongs), np.concatenate(allowed)
+            belongs = model["season"].predict(seasons.features()).reshape(-1, len(SEASONS))
+            return np.stack((belongs, seasons.allowed()), 1)
+
+        judged = _in_passes(judge, pairs).reshape(-1, 2, len(SEASONS))
+        return judged[:, 0], judged[:, 1] > 0
 
     def freeze(self, pairs: Pairs) -> list[dict[str, Any]]:
         """Each pair's features, to learn from wherever its label goes."""
@@ -65,8 +68,13 @@ class Classifier:
         ]
 
 
-def _passes(rows: Any) -> list[Any]:
-    return [rows[start : start + ROWS_A_PASS] for start in range(0, len(rows), ROWS_A_PASS)]
+def _in_passes(score: Callable[[Any], np.ndarray], rows: Any) -> np.ndarray:
+    """Passes fit in the processor's cache. The first runs alone, since it computes what all of them share."""
+    if not len(rows):
+        return np.zeros(0)
+    first, *others = (rows[start : start + ROWS_A_PASS] for start in range(0, len(rows), ROWS_A_PASS))
+    with ThreadPoolExecutor(THREADS) as threads:
+        return np.concatenate([score(first), *threads.map(score, others)])
 
 
 def probabilities(is_chain: np.ndarray, belongs: np.ndarray, allowed: np.ndarray | bool = True) -> np.ndarray:

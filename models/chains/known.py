@@ -17,10 +17,11 @@ from saijiki.models.online import capped
 # An event as its key's low half, its rows of the word vectors, and its polarity.
 GIST = np.dtype([("key", "<u4"), ("noun", "<u2"), ("verb", "<u2"), ("negated", "?")], align=True)
 # Two events are as alike as their nouns, plus this much of their verbs, less this much if only one is negated.
-VERB_WEIGHT, NEGATION_COST = 0.7, 0.3
-SAME = 2 * (1 + VERB_WEIGHT)
+VERB_WEIGHT, NEGATION_COST = 0.7, 0.5
+SAME, NEARLY_SAME = 2 * (1 + VERB_WEIGHT), 1.25
 # Nouns say most, so a pair is compared with the chains that have one of the nearest nouns to either of its own.
-NEAREST_NOUNS = 6
+# Unless that is the very nearest, their other nouns must be related too.
+NEAREST_NOUNS, RELATED = 6, 0.15
 NOUN, VERB, EVENT = 1, 2, 3
 CLASSES = 5
 
@@ -31,6 +32,8 @@ class Likeness:
 
     best: np.ndarray  # [class]: how alike the nearest known chain is, from 0 to SAME
     balanced: np.ndarray  # the same, judged by the less alike of the two events
+    other: np.ndarray  # [first or second]: how alike that event is, in the chains whose other event is nearly the same
+    opposed: np.ndarray  # like `best`, for the chains in which one event has the opposite polarity
     shared: np.ndarray  # [first, second]: known chains by what each event shares: nothing, NOUN, VERB or EVENT
     written: np.ndarray  # the class of the pair itself, or -1
 
@@ -73,6 +76,8 @@ class KnownChains:
         found = Likeness(
             np.zeros((*shape, CLASSES), np.float32),
             np.zeros(shape, np.float32),
+            np.full((*shape, 2), -1, np.float32),
+            np.zeros(shape, np.float32),
             np.zeros((*shape, 4, 4), np.int16),
             np.full(shape, -1, np.int8),
         )
@@ -110,6 +115,8 @@ def _compare(
     nearest: np.ndarray,
     best: np.ndarray,
     balanced: np.ndarray,
+    other: np.ndarray,
+    opposed: np.ndarray,
     shared: np.ndarray,
     written: np.ndarray,
 ) -> None:
@@ -120,6 +127,7 @@ def _compare(
                 noun = then.noun if side else first.noun
                 for rank in range(0 if not noun else 1 if way else NEAREST_NOUNS):
                     near = nearest[side, noun, rank]
+                    close = cosine(vectors, noun, near)
                     for place in range(edges[side, near], edges[side, near + 1]):
                         chain = by_noun[side, place]
                         a, b = chains[chain, 0], chains[chain, 1]
@@ -127,17 +135,21 @@ def _compare(
                             written[p, way] = classes[chain]
                             if not way:
                                 continue
-                        x, y = _alike(vectors, first, a), _alike(vectors, then, b)
+                        far = cosine(vectors, first.noun, a.noun) if side else cosine(vectors, then.noun, b.noun)
+                        if rank and far < RELATED:
+                            continue
+                        x = max(far if side else close, 0) + VERB_WEIGHT * max(cosine(vectors, first.verb, a.verb), 0)
+                        y = max(close if side else far, 0) + VERB_WEIGHT * max(cosine(vectors, then.verb, b.verb), 0)
+                        if (a.negated != first.negated) != (b.negated != then.negated):
+                            opposed[p, way] = max(opposed[p, way], x + y)
+                        x -= NEGATION_COST * (a.negated != first.negated)
+                        y -= NEGATION_COST * (b.negated != then.negated)
+                        other[p, way, 0] = max(other[p, way, 0], x if y > NEARLY_SAME else -1)
+                        other[p, way, 1] = max(other[p, way, 1], y if x > NEARLY_SAME else -1)
                         best[p, way, classes[chain]] = max(best[p, way, classes[chain]], x + y)
                         balanced[p, way] = max(balanced[p, way], 2 * min(x, y))
                         if near == noun and not (side and first.noun and a.noun == first.noun):  # Each chain once.
                             shared[p, way, _shares(first, a), _shares(then, b)] += 1
-
-
-@numba.njit(inline="always")
-def _alike(vectors: np.ndarray, a: np.record, b: np.record) -> float:
-    nouns, verbs = cosine(vectors, a.noun, b.noun), cosine(vectors, a.verb, b.verb)
-    return max(nouns, 0) + VERB_WEIGHT * max(verbs, 0) - NEGATION_COST * (a.negated != b.negated)
 
 
 @numba.njit(inline="always")

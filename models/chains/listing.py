@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 Entry = dict[str, Any]
-# A chain is listed by default from this probability. A published list also holds the less likely, down to KEPT.
-LISTED, KEPT = 0.55, 0.25
+# A chain is listed by default from this probability. A small store also publishes the less likely, down to KEPT.
+LISTED, KEPT = 0.65, 0.25
 # The stream of changes lets a chain sink this far below LISTED before it calls it faded, so that none flaps.
 SLACK = 0.1
 # A list longer than LONG is published with its opening, the first OPENING chains of each class, which is quick to read.

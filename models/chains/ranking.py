@@ -6,13 +6,13 @@ import numpy as np
 
 from saijiki.models.chains.classifier import Classifier
 from saijiki.models.chains.evidence import Pairs
-from saijiki.models.chains.listing import Entry, best_first, event_keys, pair_id
+from saijiki.models.chains.listing import LISTED, SLACK, Entry, best_first, pair_id
 from saijiki.models.hashing import combine
 from saijiki.models.online import Model
 from saijiki.models.seasons import CLASSES, SEASONS, format_month
 
 # How often a second, blind judge agrees with a shipped label (docs/chains.md). A user's own label is certain.
-SHIPPED_LABEL_PROBABILITY = 0.85
+SHIPPED_LABEL_PROBABILITY = 0.9
 # A chain also holds in another season whose probability is at least this part of its main one's.
 ALSO_IN_SEASON = 0.6
 RECENT_MONTHS = 2
@@ -25,24 +25,36 @@ def ids_of(pairs: Pairs) -> list[str]:
 
 
 def split_ids(ids: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    keys = np.array([event_keys(id_) for id_ in ids], np.uint64).reshape(-1, 2)
+    keys = np.frombuffer(bytes.fromhex("".join(ids)), ">u8").astype(np.uint64).reshape(-1, 2)
     return keys[:, 0], keys[:, 1]
 
 
+class Labels:
+    """Classes by pair id, quick to look up for many pairs at once."""
+
+    def __init__(self, classes: Mapping[str, str]) -> None:
+        keys = combine(*split_ids(list(classes)))
+        order = np.argsort(keys)
+        self._keys = np.append(keys[order], np.uint64(0))
+        self._classes = np.append(np.array([CLASSES.index(class_) for class_ in classes.values()], int)[order], -1)
+
+    def of(self, pairs: Pairs) -> np.ndarray:
+        """Each pair's label as an index into CLASSES, or -1."""
+        places = np.searchsorted(self._keys[:-1], pairs.keys)
+        return np.where(self._keys[places] == pairs.keys, self._classes[places], -1)
+
+
 def rank(
-    classifier: Classifier,
-    model: Model,
-    pairs: Pairs,
-    shipped: Mapping[str, str],
-    users: Mapping[str, str],
-    floor: float,
-    limit: int,
-) -> list[Entry]:
-    """The linked pairs whose best class has at least the probability `floor`, best first. Labels outrank the model."""
+    classifier: Classifier, model: Model, pairs: Pairs, shipped: Labels, users: Labels, floor: float, most: int | None
+) -> tuple[list[Entry], float]:
+    """The linked pairs whose best class has at least the probability `floor`, best first. Labels outrank the model.
+
+    With them comes the floor, raised if need be to keep to `most` entries.
+    """
+    by_user, label = users.of(pairs), shipped.of(pairs)
     if pairs.evidence.calendar.missing_seasons:
-        shipped = {id_: label for id_, label in shipped.items() if label not in SEASONS}
-    by_user = _labels_of(pairs, users)
-    label = np.where(by_user >= 0, by_user, _labels_of(pairs, shipped))
+        label[label < ALL_YEAR] = -1
+    label = np.where(by_user >= 0, by_user, label)
     is_chain = classifier.is_chain(model, pairs, floor)
     linked = pairs.evidence.pairs.posts[pairs.pair] > 0
     hopeful = np.flatnonzero(linked & np.where(label >= 0, label != NONE, is_chain >= floor))
@@ -56,17 +68,22 @@ def rank(
     probability = np.where(label >= 0, np.maximum(probability, SHIPPED_LABEL_PROBABILITY), probability)
     probability = np.where(by_user >= 0, 1, probability).round(4)
     belongs[by_user >= 0] = 0  # The user has said when.
-    kept = np.lexsort((pairs.keys, -probability))[: min(limit, np.count_nonzero(probability >= floor))]
-    return best_first(_entries(pairs[kept], best[kept], probability[kept], (belongs * allowed)[kept], label[kept] >= 0))
+    kept = np.flatnonzero(probability >= floor)
+    if most is not None:
+        kept, floor = _shortened(kept, probability, best, pairs.keys, floor, most)
+    entries = _entries(pairs[kept], best[kept], probability[kept], (belongs * allowed)[kept], label[kept] >= 0)
+    return best_first(entries), floor
 
 
-def _labels_of(pairs: Pairs, labels: Mapping[str, str]) -> np.ndarray:
-    """Each pair's label as an index into CLASSES, or -1."""
-    classes = dict(zip(combine(*split_ids(list(labels))).tolist(), labels.values(), strict=True))
-    found = np.full(len(pairs), -1)
-    rows = np.flatnonzero(np.isin(pairs.keys, np.array(list(classes), np.uint64)))
-    found[rows] = [CLASSES.index(classes[key]) for key in pairs.keys[rows].tolist()]
-    return found
+def _shortened(
+    kept: np.ndarray, probability: np.ndarray, best: np.ndarray, keys: np.ndarray, floor: float, most: int
+) -> tuple[np.ndarray, float]:
+    """Classes take turns, so that the many all-year chains never crowd out a season's."""
+    kept = kept[np.lexsort((keys[kept], -probability[kept]))]
+    unlisted = probability[kept] < LISTED - SLACK
+    turn = np.cumsum(best[kept, np.newaxis] == np.arange(NONE), 0)[np.arange(len(kept)), best[kept]]
+    order = np.lexsort((turn, unlisted))
+    return kept[order[:most]], max(floor, float(probability[kept[order[most:]]].max(initial=0)) + 1e-4)
 
 
 def _entries(

@@ -73,15 +73,11 @@ def tally_chains(
 
 def event_rows(found: Extraction, events: np.ndarray, stamps: np.ndarray) -> np.ndarray:
     rows = EVENTS.rows(events["key"], stamps)
-    for column in ("noun", "verb", "head", "lemma", "traits", "particle"):
+    for column in ("noun", "verb", "lead", "head", "lemma", "traits", "particle"):
         rows[column] = events[column]
     rows["variant"], rows["position"], rows["posts"] = events["spelling"], events["verb_start"], 0
     rows["sentence"] = events["sentence"] - np.searchsorted(found.sentences["post"], events["post"])
     rows["posts"][first_of_each(combine(events["key"], events["post"]))] = 1
-    token_places = found.tokens["sentence"].astype(np.int64) << 32 | found.tokens["start"]
-    rows["lead"] = found.tokens["key"][
-        np.searchsorted(token_places, events["sentence"].astype(np.int64) << 32 | events["noun_start"])
-    ]
     return rows
 
 

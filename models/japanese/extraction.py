@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag, auto
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -84,20 +83,6 @@ EVENT = np.dtype(
 )
 PARTICLES = ("", "は", "も", "が", "を", "に", "へ", "で", "と", "から", "より", "まで")
 LINK = np.dtype([("first", "i4"), ("then", "i4"), ("cue", "u1")], align=True)
-
-
-TOKEN = np.dtype(
-    [
-        ("sentence", "i4"),
-        ("bunsetsu", "i4"),
-        ("start", "i4"),
-        ("end", "i4"),
-        ("key", "u8"),  # text_key of the normalised form, or 0 for a word that the dictionary lacks
-        ("pos", "u1"),  # a Pos
-        ("verbal", "?"),  # a サ変 noun
-    ],
-    align=True,
-)
 # Tokens [first, end) of one sentence. `head` is a later row, or -1 for the sentence's last bunsetsu.
 BUNSETSU = np.dtype([("sentence", "i4"), ("first", "i4"), ("end", "i4"), ("head", "i4")])
 
@@ -121,7 +106,3 @@ class Extraction:
     def texts(self, rows: np.ndarray) -> list[str]:
         """The readable form of these events, such as 冷房をつける."""
         return list(map(self.readable.__getitem__, np.asarray(rows).tolist()))
-
-    @cached_property
-    def tokens(self) -> np.ndarray:
-        return self.source.as_rows(self.bunsetsu["end"] - self.bunsetsu["first"])

@@ -11,7 +11,7 @@ import xxhash
 from sudachipy import Morpheme
 
 from saijiki.models.japanese.compiled import compiled
-from saijiki.models.japanese.extraction import TOKEN, Pos
+from saijiki.models.japanese.extraction import Pos
 from saijiki.models.japanese.memo import Memo
 from saijiki.models.japanese.sentences import Sentences
 from saijiki.models.japanese.sudachi import FIRST_UNKNOWN_ID, dictionary, fold
@@ -115,14 +115,6 @@ class Tokens:
                 pieces[piece] = text.lower()
             keys[rest] = text_keys("".join(pieces).split("\0")[:-1])
         return keys
-
-    def as_rows(self, bunsetsu_sizes: np.ndarray) -> np.ndarray:
-        rows = np.empty(len(self.rows), TOKEN)
-        rows["sentence"], rows["key"], rows["pos"] = self.sentence, self.words["key"], self.words["pos"]
-        rows["bunsetsu"] = np.repeat(np.arange(len(bunsetsu_sizes)), bunsetsu_sizes)
-        rows["start"], rows["end"] = self.sentences.spans_in_posts(self.sentence, self.starts, self.ends)
-        rows["verbal"] = self.words["flags"] & Flag.VERBAL
-        return rows
 
 
 def text_keys(texts: list[str]) -> np.ndarray:

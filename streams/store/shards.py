@@ -50,13 +50,16 @@ def load(store: Store, table: Table, keys: Sequence[int] | np.ndarray | None = N
     numbers = range(count) if keys is None else np.unique(shard_of(np.asarray(keys, np.uint64), count)).tolist()
     parts = PARTS if text else ("rows", "folded")
     floors = np.zeros((count, len(SEASONS)), np.int64)
-    pieces = []
+    shards, pieces = [], []
     for start in range(0, len(numbers), SHARDS_A_READ):
-        shards = _read(store, table, numbers[start : start + SHARDS_A_READ], parts)
-        for shard in shards:
+        shards += _read(store, table, numbers[start : start + SHARDS_A_READ], parts)
+        for shard in shards[-SHARDS_A_READ:]:
             floors[shard.number] = shard.shrinks_and_floors[1:]
-        piece = _join(table, shards, floors)
-        pieces.append(piece if keys is None else piece.only(keys))
+        if keys is not None:
+            pieces.append(_join(table, shards, floors).only(keys))
+            shards = []
+    if keys is None:
+        return _join(table, shards, floors)
     rows = np.frombuffer(b"".join(piece.rows.data for piece in pieces), table.dtype)
     folded = np.frombuffer(b"".join(piece.folded.data for piece in pieces), FOLDED)
     return Tally(rows, b"".join(piece.text for piece in pieces), folded, floors)

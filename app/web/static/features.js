@@ -75,7 +75,7 @@ const WORDS = {
   "rare noun": "珍しい名詞",
   "season word": "季語",
   "noun suits its verb": "名詞と動詞の相性",
-  // The shipped labels.
+  // The shipped chains.
   "event of a known chain": "既知の連鎖にある出来事",
   "noun of known chains": "既知の連鎖にある名詞",
   "verb of known chains": "既知の連鎖にある動詞",
@@ -86,6 +86,11 @@ const WORDS = {
   "first event starts a known chain": "前の出来事で始まる既知の連鎖がある",
   "second event ends a known chain": "後の出来事で終わる既知の連鎖がある",
   "more like a known chain when reversed": "逆の順の方が既知の連鎖に似ている",
+  "more like a known chain when negated": "肯定と否定を逆にした方が既知の連鎖に似ている",
+  "first event is like what leads to the second": "前の出来事が、後の出来事の既知のきっかけに似ている",
+  "first event is unlike what leads to the second": "前の出来事が、後の出来事の既知のきっかけに似ていない",
+  "second event is like what follows the first": "後の出来事が、前の出来事の既知の続きに似ている",
+  "second event is unlike what follows the first": "後の出来事が、前の出来事の既知の続きに似ていない",
   "itself a known chain of the season": "その季節の既知の連鎖そのもの",
   "like a known chain of the season": "その季節の既知の連鎖に似ている",
   "like a known all-year chain": "通年の既知の連鎖に似ている",

@@ -30,10 +30,7 @@ const JAPANESE = [
         .join("・")}の記事が足りず、季節を比べられません。` + "四季がそろうと、季節の連鎖が載ります。",
   ],
   [/^No .*chain reaches/, () => "基準の確率に届く連鎖はまだありません。書き手と年数が増えると見つかりやすくなります。"],
-  [
-    /^the store has no count of (.+) or of (.+):/,
-    (first, then) => `「${first}」か「${then}」が、どの記事にもありません。`,
-  ],
+  [/^the store has no count of (.+)/, (events) => `「${events.replace(" or of ", "」と「")}」は、どの記事にもありません。`],
   [/^No pair reaches/, () => "基準の確率に届く組はまだありません。書き手が増えると見つかりやすくなります。"],
   [
     /^No pair passes/,
