@@ -30,7 +30,7 @@ from saijiki.models.seasons import SEASONS
 JUDGEMENTS = Path(__file__).parent / "data/chain_judgements.tsv"
 # Longer lists are judged by a random sample of this many.
 A_SEASON, TOP_ALL_YEAR, A_BAND = 100, 100, 100
-BANDS = (KEPT, 0.4, LISTED, 0.7, 0.85, 1.01)
+BANDS = (KEPT, 0.45, LISTED, 0.8, 1.01)
 
 
 class Claim(NamedTuple):
@@ -113,9 +113,9 @@ def report(title: str, rows: Sequence[Row], judgements: dict[str, Labelled]) -> 
         precision, mean = (total / max(len(judged), 1) for total in (right, sum(c.probability for c in judged)))
         print(f"{name:38}{len(claims):8}{len(judged):8}{right:7}{precision:11.2f}{mean:18.2f}")
         seasonal += np.array([1, precision, mean]) * len(claims) * (name in SEASONS)
-    listed, right, expected = seasonal
-    precision, mean = right / max(listed, 1), expected / max(listed, 1)
-    print(f"{'seasonal, scaled to the whole list':38}{listed:8.0f}{'':8}{right:7.0f}{precision:11.2f}{mean:18.2f}")
+    listed, found, _ = seasonal
+    _, precision, mean = seasonal / max(listed, 1)
+    print(f"{'seasonal, scaled to the whole list':38}{listed:8.0f}{'':8}{found:7.0f}{precision:11.2f}{mean:18.2f}")
 
 
 def evaluate(corpora: Sequence[Corpus], judgements: dict[str, Labelled], sheet: Path | None) -> None:

@@ -22,7 +22,7 @@ def compile_known() -> None:
     rows = rows_of(sorted({text for first, then, _ in lines for text in (first, then)}))
     events = np.array(list(rows.values()))
     gist = dict(zip(rows, gists(events, lexicon().meanings(events)).tolist(), strict=True))
-    chains: dict[tuple[int, int], tuple[tuple, int]] = {}
+    chains: dict[tuple[int, int], tuple[list, int]] = {}
     for first, then, class_ in lines:
         if first in gist and then in gist:
             chains.setdefault((gist[first][0], gist[then][0]), ([gist[first], gist[then]], CLASSES.index(class_)))
@@ -39,8 +39,8 @@ def rows_of(texts: Sequence[str]) -> dict[str, np.void]:
 
 
 def _lines() -> Iterator[tuple[str, str, str]]:
-    for class_, event, *after in _table("written_chains.tsv"):
-        yield from ((event, then, class_) for then in after)
+    for class_, event, *following in _table("written_chains.tsv"):
+        yield from ((event, then, class_) for then in following)
     for class_, event, before, after in _table("written_seasons.tsv"):
         yield from ((first, event, class_) for first in before.split())
         yield from ((event, then, class_) for then in after.split())

@@ -25,7 +25,7 @@ class ChainFeatures:
 
     def of(self, pairs: Pairs) -> Features:
         numbers = self._links(pairs) | self._windows(pairs) | self._relation(pairs) | self._likeness(pairs)
-        words = {}
+        words: dict[str, np.ndarray] = {}
         for side, events in (("first", pairs.first), ("second", pairs.then)):
             numbers |= {f"{side}: {name}": column for name, column in self.events.forms(events).items()}
             words |= {f"{side} {slot}": keys for slot, keys in self.events.words(events).items()}

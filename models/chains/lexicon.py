@@ -91,7 +91,7 @@ def lexicon() -> Lexicon:
 
 
 @numba.njit(inline="always")
-def cosine(vectors: np.ndarray, first: int, second: int) -> float:
+def cosine(vectors: np.ndarray, first: int, second: int) -> np.floating:
     total = np.int32(0)
     for d in range(DIMENSIONS):
         total = np.int32(total + np.int32(vectors[first, d]) * np.int32(vectors[second, d]))
