@@ -58,7 +58,7 @@ def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int |
     origin = label and ("user" if id_ in users else "shipped")
     listed = bool(entry and is_listed(entry))
     class_ = entry["class"] if entry and entry["probability"] >= LISTED else users.get(id_, "none")
-    otherwise = 1.0 if id_ in users else round(classes[-1], 4)
+    otherwise = 1.0 if id_ in users else round(float(classes[-1]), 4)
     largest = lists.document(as_of).maxima or paper.maxima(pairs)
     first, then = evidence.texts(np.append(pairs.first, pairs.then))
     return Pair(

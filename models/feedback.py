@@ -8,8 +8,8 @@ from typing import Any
 from saijiki.models.online import Lesson, Model
 from saijiki.models.shipped import Shipped
 
-# Each new label is followed by this many shipped ones of other classes, so that a run of one class wrecks no other.
-REHEARSALS = 2
+# Each new label is followed by this many shipped ones, drawn at random, so that a run of one class wrecks no other.
+REHEARSALS = 3
 ACCURACY_WINDOW = 50
 
 
@@ -49,7 +49,7 @@ def learn(teacher: Teacher, start: Checkpoint, labels: Sequence[tuple[str, str, 
     touched = {question: set(start.moved.get(question, ())) | {"bias"} for question in model}
     for id_, label, frozen in labels[len(start.learned) :]:
         right.append(teacher.guess(model, frozen) == label)
-        for question, features, truth in [*teacher.lessons(frozen, label), *_rehearsal(teacher, id_, label)]:
+        for question, features, truth in [*teacher.lessons(frozen, label), *_rehearsal(teacher, id_)]:
             model[question].learn([(features, truth)])
             touched[question].update(features)
     moved = {
@@ -63,11 +63,9 @@ def learn(teacher: Teacher, start: Checkpoint, labels: Sequence[tuple[str, str, 
     return Checkpoint(wanted, right, moved)
 
 
-def _rehearsal(teacher: Teacher, seed: str, label: str) -> list[Lesson]:
-    frozen = teacher.shipped.frozen
-    drawn = random.Random(seed).sample(frozen, min(len(frozen), 16 * REHEARSALS))
-    others = [old for old in drawn if old["class"] != label][:REHEARSALS]
-    return [lesson for old in others for lesson in teacher.lessons(old["features"], old["class"])]
+def _rehearsal(teacher: Teacher, seed: str) -> list[Lesson]:
+    drawn = random.Random(seed).sample(teacher.shipped.frozen, REHEARSALS)
+    return [lesson for old in drawn for lesson in teacher.lessons(old["features"], old["class"])]
 
 
 def accuracy_curve(right: Sequence[bool]) -> list[float]:

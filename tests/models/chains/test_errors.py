@@ -80,12 +80,12 @@ def test_the_news_of_one_march_is_not_spring(judge):
 
 def test_adversative_links(judge):
     pair = judge(
-        plant("喉が渇いたので炭酸水を飲んだ。", NOW_AND_THEN, 1),
-        plant("喉が渇いたのに炭酸水を飲まなかった。", NOW_AND_THEN, 1),
+        plant("頭痛が続いたので鎮痛剤を飲んだ。", NOW_AND_THEN, 1),
+        plant("頭痛が続いたのに鎮痛剤を飲まなかった。", NOW_AND_THEN, 1),
         plant("目薬をさしたが、目が痛んだ。", NOW_AND_THEN, 1),
     )
-    assert pair("喉が渇く", "炭酸水を飲む").listed
-    assert not pair("喉が渇く", "炭酸水を飲まない").listed
+    assert pair("頭痛が続く", "鎮痛剤を飲む").listed
+    assert not pair("頭痛が続く", "鎮痛剤を飲まない").listed
     assert not pair("目薬をさす", "目が痛む").listed
 
 
