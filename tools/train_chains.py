@@ -17,7 +17,7 @@ from corpora import evidence_of_sources, replayed
 from fitting import fit
 from written_chains import compile_known
 
-from saijiki.models.chains.chain_features import OUTVOTED
+from saijiki.models.chains.chain_features import ATTESTED, OUTVOTED
 from saijiki.models.chains.classifier import Classifier
 from saijiki.models.chains.evidence import Evidence
 from saijiki.models.chains.season_features import OWN_SEASONS
@@ -27,7 +27,7 @@ from saijiki.models.seasons import CLASSES, SEASONS
 # For each question, scikit-learn's C and how much wider a word's prior is than a number's.
 PRIORS = {"clear": (0.3, 0.8), "chain": (0.3, 0.35), "season": (0.3, 0.6)}
 # Few labelled pairs were seen often enough to teach what strong evidence means, so these weights are set, not fitted.
-FIXED = {"season": {OWN_SEASONS: 1.0}, "chain": {OUTVOTED: -4.0}}
+FIXED = {"season": {OWN_SEASONS: 2.2}, "chain": {OUTVOTED: -4.0, ATTESTED: 2.0}}
 SMALL_STORES, REHEARSED_A_CLASS = 40, 80
 SMALLEST_WEIGHT = 0.03
 Example = tuple[Labelled, dict[str, Any]]

@@ -15,7 +15,7 @@ from saijiki.models.online import Features, capped
 
 CLAUSES = (Trait.WISHED, Trait.ONGOING, Trait.RELATIVE, Trait.MAIN_CLAUSE)
 CROSSED = ("verb", "particle", "noun topic", "verb topic", "noun kind", "noun")
-WRITTEN, OUTVOTED = "itself a known chain", "more often told in reverse"
+WRITTEN, OUTVOTED, ATTESTED = "itself a known chain", "more often told in reverse", "many independent reports"
 _PARTS = {NOUN: "noun", VERB: "verb", EVENT: "event"}
 
 
@@ -43,6 +43,7 @@ class ChainFeatures:
         return {
             "two or more independent reports": voices > 1,
             "independent reports": capped(np.maximum(voices - 1, 0)),
+            ATTESTED: capped(np.maximum(voices - 3, 0)),
             "repeats by one author": capped(wordings - voices) / np.maximum(voices, 1),
             "copies": capped(posts - wordings) / np.maximum(wordings, 1),
             "years": capped(np.maximum(np.minimum(evidence.pairs.years[pairs.pair], voices) - 1, 0)),
@@ -56,16 +57,18 @@ class ChainFeatures:
     def _windows(self, pairs: Pairs) -> dict[str, np.ndarray]:
         """Whether the events keep each other's company more than chance would have it, and in which order."""
         events, windows = self.evidence.events, pairs.windows
-        near, near_reverse = windows.forward[:, 1], windows.reverse[:, 1]
         first, then = events.posts[pairs.first], events.posts[pairs.then]
-        original = self.evidence.originality[pairs.pair]
-        again = np.maximum(windows.near_sources * original - 1, 0)
+        # Copies are no other sources, and neither they nor one author's repeats are more posts.
+        counts, voices = self.evidence.pairs, np.maximum(self.evidence.voices[pairs.pair], 1)
+        original = voices / np.maximum(counts.posts[pairs.pair], 1)
+        again = np.maximum(windows.near_sources * voices / np.maximum(counts.sources[pairs.pair], 1) - 1, 0)
         together = np.maximum((windows.forward[:, 2] + windows.reverse[:, 2]) * original - 1, 0)
-        by_chance = (first - 1) * (then - 1) / max(self.evidence.calendar.total, 1)
+        near, near_reverse = windows.forward[:, 1] * original, windows.reverse[:, 1] * original
+        by_chance = (first - 1) * (then - 1) * original**2 / max(self.evidence.calendar.total, 1)
         return {
             "seen in one sentence": windows.forward[:, 0] > 0,
             "other sources within three sentences": capped(again),
-            "order within three sentences": ((near - near_reverse) * original - 1) / (near + near_reverse + 2),
+            "order within three sentences": (near - near_reverse - 1) / (near + near_reverse + 2),
             "same post, against chance": np.clip(np.log((together + 1) / (by_chance + 1)), -2, 4) / 2,
             "share of the first event's sources": np.sqrt(np.minimum(again / (events.sources[pairs.first] + 2), 1)),
             "share of the second event's sources": np.sqrt(np.minimum(again / (events.sources[pairs.then] + 2), 1)),

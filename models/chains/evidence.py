@@ -90,11 +90,6 @@ class Evidence:
         return self.pairs.distinct(rows["phrase"] ^ rows["source"] * (rows["phrase"] & 1))
 
     @cached_property
-    def originality(self) -> np.ndarray:
-        """The part of each pair's sources that did not copy another's words."""
-        return np.where(self.pairs.sources > 1, np.maximum(self.voices, 1) / np.maximum(self.pairs.sources, 1), 1)
-
-    @cached_property
     def faded(self) -> np.ndarray:
         """True for the pairs that, at their former rate, should have been seen again by now."""
         (first, last), until = self.pairs.span, self.calendar.posts_until

@@ -11,8 +11,8 @@ from saijiki.models.seasons import SEASONS
 
 # How many witnesses the shipped prior is worth, and how far a season word tilts it.
 PRIOR_WITNESSES, PRIOR_TILT = 6.0, 8.0
-# The most that a pair's own counts can weigh, in log-odds. It is more than any words do.
-STRONGEST = 16
+# The log-odds of a pair's own counts begin to count from the first of these, and level off at the second.
+WEAKEST, STRONGEST = 1, 10
 OWN_SEASONS = "pair's own seasons, over several years"
 WRITTEN_SEASON = "itself a known chain of the season (shipped prior)"
 
@@ -102,7 +102,7 @@ class SeasonFeatures:
         """The pair's own counts as log-odds. With enough of them they overrule every word."""
         odds, repeated = np.zeros(self.pair.again.shape), np.flatnonzero(self.pair.again.any(1))
         odds[repeated] = self.pair[repeated].log_odds()
-        return STRONGEST * np.tanh(odds / STRONGEST)
+        return STRONGEST * np.tanh((odds - np.clip(odds, -WEAKEST, WEAKEST)) / STRONGEST)
 
     def allowed(self) -> np.ndarray:
         """[pair, season]. News of one year is no season: it takes a season word, or a rise that came back."""

@@ -39,6 +39,7 @@ const WORDS = {
   "verb kind": "動詞の種類",
   // How the two were linked.
   "two or more independent reports": "独立した用例が複数ある",
+  "many independent reports": "独立した用例が多い",
   "independent reports": "独立した用例の数",
   "repeats by one author": "同じ書き手の繰り返し",
   copies: "転載",
