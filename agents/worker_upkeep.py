@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from saijiki.agents.worker_journal import Journal
+from saijiki.streams.store.journal import Journal
 from saijiki.agents.worker_learner import LearnerProcess
 from saijiki.agents.worker_outage import Outage
 from saijiki.streams.kafka import lag

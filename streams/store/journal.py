@@ -26,7 +26,7 @@ class Journal:
             try:
                 self._redis.bgrewriteaof()
             except redis.ResponseError as error:
-                if self._is_as_loaded():  # Otherwise another worker asked first.
+                if self._is_as_loaded():  # Otherwise another writer asked first.
                     log.warning("If Redis has crashed, run BGREWRITEAOF before it next restarts. It refused: %s", error)
         self._checked_run = info.get("run_id")
 
