@@ -31,6 +31,7 @@ class _Batch:
 
 def count_all(store: Store, records: Iterable[Post | Rejected], workers: int) -> Iterator[Counted]:
     """Count the records, yielding after each commit. A stream of one batch never pays for starting a pool."""
+    store.journal.rewrite_after_restart()
     size = max(2000, min(BATCH_CHARACTERS, int(store.settings.memory * BATCH_SHARE / BYTES_A_CHARACTER)))
     batches = _batches(records, size)
     opening = list(islice(batches, 2 if workers > 1 else 0))

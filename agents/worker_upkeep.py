@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from saijiki.streams.store.journal import Journal
 from saijiki.agents.worker_learner import LearnerProcess
 from saijiki.agents.worker_outage import Outage
 from saijiki.streams.kafka import lag
@@ -25,7 +24,6 @@ class Upkeep:
 
     def __init__(self, store: Store, topics: Topics, outbox: Producer, learner: LearnerProcess) -> None:
         self._store, self._topics, self._outbox, self._learner = store, topics, outbox, learner
-        self._journal = Journal(store.redis)
         self.known = topics.ensure()
         self.reporting = False
         self.outage = Outage("Reporting")
@@ -54,7 +52,7 @@ class Upkeep:
             thread.join(EVERY_SECONDS)  # It may be waiting for a broker that is down.
 
     def _round(self) -> None:
-        self._journal.rewrite_after_restart()
+        self._store.journal.rewrite_after_restart()
         # A Redis that was killed in the store's first second has lost these.
         settings = self._store.settings
         agree(self._store.redis, self._store.key("settings"), settings.memory, settings.examples, create=True)

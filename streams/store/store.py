@@ -13,6 +13,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from saijiki.models.errors import SaijikiError
+from saijiki.streams.store.journal import Journal
 from saijiki.streams.store.settings import agree
 
 DEFAULT_HALF_LIFE = 3.0
@@ -66,6 +67,7 @@ class Store:
             raise SaijikiError("--half-life must be above 0 and at most 1000 years")
         self.url, self.prefix = url, prefix
         self.redis: Any = _connect(url, REPLY_SECONDS)
+        self.journal = Journal(self.redis)
         with redis_errors():
             with _connect(url, FIRST_REPLY_SECONDS) as probe:
                 _refuse_eviction(probe)
