@@ -18,6 +18,7 @@ from saijiki.models.hashing import combine
 from saijiki.models.online import Model
 from saijiki.models.seasons import CLASSES, SEASONS
 from saijiki.models.shipped import Shipped
+from saijiki.models.threads import each, together
 from saijiki.streams.store.shards import load
 from saijiki.streams.store.store import Store
 
@@ -55,7 +56,7 @@ class ChainStudy:
         nouns, verbs = (
             load(store, table, some and events.rows[word]) for table, word in ((NOUNS, "noun"), (VERBS, "verb"))
         )
-        events, nouns, verbs, pairs = (tally.until(as_of) for tally in (events, nouns, verbs, pairs))
+        events, nouns, verbs, pairs = each(lambda tally: tally.until(as_of), (events, nouns, verbs, pairs))
         self.evidence = Evidence(events, nouns, verbs, pairs, Calendar(store.totals("posts"), as_of), store.half_life())
 
     @cached_property
@@ -72,19 +73,28 @@ class ChainStudy:
 
     def rank(self, model: Model, labels: Mapping[str, str], floor: float | None = None) -> dict[str, Any]:
         """The list to publish, or every entry down to `floor`; with the paper's maxima, and events for search."""
-        events = self.evidence.events
-        maxima = paper.maxima(self.pairs).tolist()
+        maxima, _, common, *_ = together(
+            lambda: paper.maxima(self.pairs).tolist(),
+            lambda: [self.evidence.seasonality(table) for table in ("events", "nouns", "verbs", "pairs")],
+            self._commonest_events,
+            lambda: self.classifier.prepare(self.pairs),
+            lambda: self.evidence.faded,
+        )
         published = KEPT if len(self.pairs) < MANY_CANDIDATES else LISTED - SLACK
         reach = (published, self._limit) if floor is None else (floor, None)
         entries, floor = rank(self.classifier, model, self.pairs, shipped_labels(), Labels(labels), *reach)
-        common = np.argsort(-events.posts[:-1], kind="stable")[: min(SEARCHABLE_EVENTS, self._limit)]
         return {
             "entries": entries,
             "floor": floor,
             "maxima": maxima,
-            "events": list(zip(events.keys[common].tolist(), self.evidence.texts(common), strict=True)),
+            "events": common,
             "candidates": len(self.pairs),
         }
+
+    def _commonest_events(self) -> list[tuple[int, str]]:
+        events = self.evidence.events
+        common = np.argsort(-events.posts[:-1], kind="stable")[: min(SEARCHABLE_EVENTS, self._limit)]
+        return list(zip(events.keys[common].tolist(), self.evidence.texts(common), strict=True))
 
     def evicted(self, classes: Mapping[str, str]) -> list[str]:
         """Those of the chains, given with their classes, whose evidence for that class eviction may have taken."""

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
@@ -14,6 +13,7 @@ from saijiki.models.calendar import Calendar
 from saijiki.models.chains.listing import opening
 from saijiki.models.feedback import Checkpoint, learn
 from saijiki.models.online import Model
+from saijiki.models.threads import each
 from saijiki.streams.store import published
 from saijiki.streams.store.lease import Lease
 from saijiki.streams.store.store import Store
@@ -126,8 +126,7 @@ class Learner:
             own = self._teach(subject, study, log, list(labels.classes(log, subject.kind)), Checkpoint())
             return own, announce(self._store, study, own, now["month"]) if subject.kind == "chain" else []
 
-        with ThreadPoolExecutor() as threads:
-            rescored = list(threads.map(rescore, subjects().values()))
+        rescored = each(rescore, subjects().values())
         documents = {name: document for own, _ in rescored for name, document in own.items()}
         changes = [change for _, some in rescored for change in some]
         timing = {"finished": time.time(), "seconds": time.time() - started}

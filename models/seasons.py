@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta, timezone
+from functools import cache
 from typing import Any
 
 from saijiki.models.errors import SaijikiError
@@ -21,6 +22,7 @@ def season_of(month: Any) -> Any:
     return (month + 10) % 12 // 3
 
 
+@cache
 def format_month(month: int) -> str:
     return f"{month // 12:04d}-{month % 12 + 1:02d}"
 

@@ -24,7 +24,7 @@ class ChainFeatures:
         self.evidence, self.events = events.evidence, events
 
     def of(self, pairs: Pairs) -> Features:
-        numbers = self._links(pairs) | self._windows(pairs) | self._relation(pairs) | self._likeness(pairs)
+        numbers = self.links(pairs) | self._windows(pairs) | self._relation(pairs) | self._likeness(pairs)
         words: dict[str, np.ndarray] = {}
         for side, events in (("first", pairs.first), ("second", pairs.then)):
             numbers |= {f"{side}: {name}": column for name, column in self.events.forms(events).items()}
@@ -32,7 +32,7 @@ class ChainFeatures:
         words |= {f"both {slot}s": combine(words[f"first {slot}"], words[f"second {slot}"]) for slot in CROSSED}
         return Features.of(numbers, words)
 
-    def _links(self, pairs: Pairs) -> dict[str, np.ndarray]:
+    def links(self, pairs: Pairs) -> dict[str, np.ndarray]:
         """How the two events were joined, and by how many."""
         evidence = self.evidence
         posts, voices = evidence.pairs.posts[pairs.pair], evidence.voices[pairs.pair]

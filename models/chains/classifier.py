@@ -1,7 +1,6 @@
 """Six classes from three questions: is each event clear, does one follow the other, and in which seasons?"""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -12,14 +11,20 @@ from saijiki.models.chains.evidence import Evidence, Pairs
 from saijiki.models.chains.season_features import SeasonFeatures
 from saijiki.models.online import Features, Lesson, Model
 from saijiki.models.seasons import CLASSES, SEASONS
+from saijiki.models.threads import each
 
-ROWS_A_PASS, THREADS = 1 << 14, 2
+ROWS_A_PASS = 1 << 14
 
 
 class Classifier:
     def __init__(self, evidence: Evidence) -> None:
         self._events = EventFeatures(evidence)
         self._chain_features = ChainFeatures(self._events)
+
+    def prepare(self, pairs: Pairs) -> None:
+        """Work out now what the features of all pairs share, which would otherwise be done on first use."""
+        self.event_features(pairs.first[:1])
+        self._chain_features.links(pairs[:1])
 
     def event_features(self, events: np.ndarray) -> Features:
         return self._events.of(events)
@@ -73,8 +78,7 @@ def _in_passes(score: Callable[[Any], np.ndarray], rows: Any) -> np.ndarray:
     if not len(rows):
         return np.zeros(0)
     first, *others = (rows[start : start + ROWS_A_PASS] for start in range(0, len(rows), ROWS_A_PASS))
-    with ThreadPoolExecutor(THREADS) as threads:
-        return np.concatenate([score(first), *threads.map(score, others)])
+    return np.concatenate([score(first), *each(score, others)])
 
 
 def probabilities(is_chain: np.ndarray, belongs: np.ndarray, allowed: np.ndarray | bool = True) -> np.ndarray:

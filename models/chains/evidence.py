@@ -12,6 +12,7 @@ from saijiki.models.chains.windows import Postings, Windows
 from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
 from saijiki.models.tally import Tally
+from saijiki.models.threads import each, together
 
 # A chain has faded when it has been absent for more than a round of seasons, and chance would rarely explain that.
 SILENT_MONTHS, SILENCE_BY_CHANCE = 14, 0.01
@@ -37,12 +38,14 @@ class Evidence:
     def __init__(
         self, events: Tally, nouns: Tally, verbs: Tally, pairs: Tally, calendar: Calendar, half_life: float
     ) -> None:
-        self.events, self.nouns, self.verbs, self.pairs = map(Counts, (events, nouns, verbs, pairs))
+        self.events, self.nouns, self.verbs, self.pairs = each(Counts, (events, nouns, verbs, pairs))
         self.calendar, self.half_life = calendar, half_life
         self._spelt = commonest_spellings(self.events)
         # One row for each event, with the positions of its noun and verb in their own tallies.
         self.words = events.rows.take(self._spelt)
-        self.noun_of, self.verb_of = self.nouns.find(self.words["noun"]), self.verbs.find(self.words["verb"])
+        self.noun_of, self.verb_of = together(
+            lambda: self.nouns.find(self.words["noun"]), lambda: self.verbs.find(self.words["verb"])
+        )
         self._seasonality: dict[str, Seasonality] = {}
 
     def texts(self, events: np.ndarray) -> list[str]:
@@ -58,16 +61,17 @@ class Evidence:
         rows = self.pairs.tally.rows
         any_row = np.zeros(len(self.pairs.keys), np.intp)
         any_row[self.pairs.row_index] = np.arange(len(rows))
-        return self.select(rows["first"][any_row], rows["then"][any_row])
+        return self._pairs(rows["first"][any_row], rows["then"][any_row], np.arange(len(any_row)))
 
     def select(self, first_keys: np.ndarray, then_keys: np.ndarray) -> "Pairs":
         """These pairs, linked or not, less those with an event that the store does not hold."""
+        return self._pairs(first_keys, then_keys, self.pairs.find(combine(first_keys, then_keys)))
+
+    def _pairs(self, first_keys: np.ndarray, then_keys: np.ndarray, pair: np.ndarray) -> "Pairs":
         first, then = self.events.find(first_keys), self.events.find(then_keys)
-        known = np.maximum(first, then) < len(self.events.keys)
-        first_keys, then_keys = first_keys[known], then_keys[known]
-        keys = combine(first_keys, then_keys)
         reverse = self.pairs.find(combine(then_keys, first_keys))
-        return Pairs(self, keys, first[known], then[known], self.pairs.find(keys), reverse)
+        pairs = Pairs(self, combine(first_keys, then_keys), first, then, pair, reverse)
+        return pairs[np.flatnonzero(np.maximum(first, then) < len(self.events.keys))]
 
     @cached_property
     def postings(self) -> Postings:

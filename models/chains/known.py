@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 
-import numba
 import numpy as np
 
 from saijiki.models.chains.lexicon import Meanings, cosine, lexicon
+from saijiki.models.compiled import compiled
 from saijiki.models.japanese.extraction import Trait
 from saijiki.models.online import capped
 
@@ -104,7 +104,7 @@ def _noun_and_verb(events: np.ndarray) -> np.ndarray:
     return events["noun"].astype(np.uint32) << 16 | events["verb"]
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _compare(
     pairs: np.ndarray,
     vectors: np.ndarray,
@@ -152,6 +152,6 @@ def _compare(
                             shared[p, way, _shares(first, a), _shares(then, b)] += 1
 
 
-@numba.njit(inline="always")
+@compiled
 def _shares(a: np.record, b: np.record) -> int:
     return NOUN * (a.noun == b.noun != 0) + VERB * (a.verb == b.verb != 0 and a.negated == b.negated)

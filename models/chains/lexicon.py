@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 
-import numba
 import numpy as np
 
+from saijiki.models.compiled import compiled
 from saijiki.models.hashing import combine
 
 # `seasons` is twice the weight in season_words.tsv. `vector` is a row of the vectors, 0 for none.
@@ -75,7 +75,9 @@ class Lexicon:
 
     def similarity(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """The cosine of each two rows of the vectors."""
-        return _cosines(self.vectors, first.astype(np.int32), second.astype(np.int32))
+        cosines = np.empty(len(first), np.float32)
+        _cosines(self.vectors, first.astype(np.int32), second.astype(np.int32), cosines)
+        return cosines
 
     def look_up(self, keys: np.ndarray) -> np.ndarray:
         distinct, inverse = np.unique(short(keys), return_inverse=True)
@@ -90,17 +92,15 @@ def lexicon() -> Lexicon:
         return Lexicon(**np.load(file))
 
 
-@numba.njit(inline="always")
+@compiled
 def cosine(vectors: np.ndarray, first: int, second: int) -> np.floating:
     total = np.int32(0)
     for d in range(DIMENSIONS):
-        total = np.int32(total + np.int32(vectors[first, d]) * np.int32(vectors[second, d]))
+        total = np.int32(total + np.int32(np.int16(vectors[first, d]) * np.int16(vectors[second, d])))
     return total * np.float32(1 / 127**2)
 
 
-@numba.njit(cache=True, nogil=True)
-def _cosines(vectors: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    cosines = np.empty(len(first), np.float32)
+@compiled
+def _cosines(vectors: np.ndarray, first: np.ndarray, second: np.ndarray, cosines: np.ndarray) -> None:
     for i in range(len(first)):
         cosines[i] = cosine(vectors, first[i], second[i])
-    return cosines

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
+from saijiki.models.compiled import compiled
 from saijiki.models.counts import Counts
 from saijiki.models.seasons import SEASONS, season_of
 
@@ -54,7 +54,8 @@ class Postings:
         limit = np.minimum(self._complete_below[first], self._complete_below[then])
         counts = np.zeros((len(first), _BY_SEASON + len(SEASONS)), np.int32)
         lists = (self._edges, self._post, self._runs, self._places, self._hashes, self._sources, self._seasons)
-        _intersect(first, then, longer, np.argsort(longer), limit, *lists, counts)
+        posting_in = np.full(len(self._hashes), -1, np.int32)
+        _intersect(first, then, longer, np.argsort(longer), limit, *lists, posting_in, counts)
         estimated = limit < np.iinfo(np.uint64).max
         scaled = counts[estimated] * (2.0**64 / (limit[estimated] + 1.0))[:, np.newaxis]
         scaled[:, _NEAR_SOURCES] = counts[estimated, _NEAR_SOURCES]
@@ -62,7 +63,7 @@ class Postings:
         return Windows(counts[:, :3], counts[:, 3:6], counts[:, _NEAR_SOURCES], counts[:, _BY_SEASON:], estimated)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled
 def _intersect(
     first: np.ndarray,
     then: np.ndarray,
@@ -76,10 +77,10 @@ def _intersect(
     hashes: np.ndarray,
     sources: np.ndarray,
     seasons: np.ndarray,
+    posting_in: np.ndarray,
     counts: np.ndarray,
 ) -> None:
     """Pairs come grouped by their longer list, which is laid out by post once; each then walks its shorter list."""
-    posting_in = np.full(len(hashes), -1, np.int32)
     laid_out = -1
     for pair in order:
         long = longer[pair]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saijiki.models.japanese.compiled import compiled, mix
+from saijiki.models.compiled import compiled, mix
 from saijiki.models.japanese.extraction import Pos
 from saijiki.models.japanese.tokens import Tokens
 from saijiki.models.japanese.words import Flag

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from saijiki.models.japanese.compiled import compiled, mix
+from saijiki.models.compiled import compiled, mix
 
 MAX_ENTRIES = 200_000
 Answer = TypeVar("Answer")

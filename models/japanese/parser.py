@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
+from saijiki.models.compiled import compiled, mix
 from saijiki.models.japanese.bunsetsu import OTHER_CHILD
-from saijiki.models.japanese.compiled import compiled, mix
 from saijiki.models.japanese.weights import SCORE_UNIT, Weights
 
 SLOT_BITS = 20

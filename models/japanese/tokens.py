@@ -10,7 +10,7 @@ import numpy as np
 import xxhash
 from sudachipy import Morpheme
 
-from saijiki.models.japanese.compiled import compiled
+from saijiki.models.compiled import compiled
 from saijiki.models.japanese.extraction import Pos
 from saijiki.models.japanese.memo import Memo
 from saijiki.models.japanese.sentences import Sentences
