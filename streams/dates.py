@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import JST
 
-DATE_ORDERS = ("ymd", "mdy", "dmy")
 EARLIEST = datetime(1868, 1, 1, tzinfo=JST).timestamp()
 CLOCK_SLACK = 86_400  # A post may be this many seconds ahead of our clock: its zone may be wrong.
 _PLAINLY_PAST = range(1971, time.gmtime().tm_year)

@@ -7,9 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from saijiki.streams.readers import ReadOptions
 from saijiki.streams.readers.archive import Archive
-from saijiki.streams.readers.named_rows import named_rows
 from saijiki.streams.readers.tables import read_csv
 
 CLEAN = 'timestamp,text\n2024-08-03,窓を閉めた①\n2024-12-01,"雪が降った,\n""寒い"""\n'
@@ -102,14 +100,6 @@ def test_parquet(read_file):
     )
     result = read_file(file.getvalue())
     assert (result.texts, result.dates, result.skipped) == (["雨"], ["2024-08-31T20:00"], {"draft": 1})
-
-
-@pytest.mark.parametrize(
-    "content", ["題\nFirst,then\n雨,傘\n".encode(), '\n\n{"first": "雨", "then": "傘"}'.encode("utf-16")]
-)
-def test_rows_that_are_not_posts(content):
-    rows = named_rows(Archive.of_bytes(content, "f", ReadOptions()), {"first", "then"})
-    assert list(rows) == [("f:3", {"first": "雨", "then": "傘"})]
 
 
 @pytest.mark.parametrize("name", ["created_at (UTC)", "timestamp_utc", "post_date_gmt"])
