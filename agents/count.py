@@ -65,7 +65,7 @@ def _stamps(posts: dict[bytes, Post]) -> np.ndarray:
     stamps = np.zeros(len(posts), STAMP)
     stamps["post"] = np.frombuffer(b"".join(posts), "<u8")[::2]
     sources = np.array([text_key(post.source) if post.source else 0 for post in posts.values()], np.uint64)
-    stamps["source"] = np.where(sources == 0, stamps["post"], sources)  # A post with no source is its own.
+    stamps["source"] = np.where(sources == 0, stamps["post"], sources)  # With no source, the post stands in.
     times = [post.timestamp.astimezone(JST) for post in posts.values()]
     stamps["month"], stamps["day"] = [month_of(time) for time in times], [time.day for time in times]
     return stamps

@@ -162,7 +162,7 @@ class Almanac:
 
     @redis_errors()
     def event(self, text: str, *, as_of: str | None = None) -> EventCounts:
-        """One event's counts, under any spelling."""
+        """How often an event occurs, however it is spelt."""
         from saijiki.event_counts import one_event
 
         return one_event(self.store, text, _month(as_of))
@@ -176,7 +176,7 @@ class Almanac:
 
     @redis_errors()
     def pair(self, first: str, then: str, *, as_of: str | None = None) -> Pair:
-        """One pair's evidence, and why it got its class."""
+        """The counts and examples behind a pair, and the reasons for its class."""
         from saijiki.explanation import explain
 
         return explain(self.store, self._lists, first, then, _month(as_of))

@@ -24,7 +24,7 @@ _SHOWN_TRAITS = (
 # None of these is frozen, since a frozen dataclass takes six times as long to make.
 @dataclass(slots=True, unsafe_hash=True)
 class Event:
-    """A noun and the verb that it depends on. Spans are [start, end) in characters of the input."""
+    """A noun with its governing verb. A span slices the input: `text[start:end]`."""
 
     text: str  # 冷房をつけない
     key: str  # equal for all spellings of the event

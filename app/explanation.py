@@ -1,4 +1,4 @@
-"""One pair's evidence, and why it got its class."""
+"""Explaining a pair: what the store has counted of it, and what the model makes of that."""
 
 from typing import Any
 

@@ -97,7 +97,7 @@ class Reason:
 
 @dataclass(frozen=True)
 class Pair:
-    """The evidence for one ordered pair of events, and why it got its class.
+    """What the store has counted of an ordered pair of events, and what the model makes of that.
 
     `features` are the paper's 67. `seasonality` maps each kind of evidence ("pair", "first event", "first noun",
     "first prior", ...) to its share per season, so that the store's counts and the shipped prior can be told apart.

@@ -76,7 +76,7 @@ def show_chains(found: list[Chain], format_: str) -> None:
 @store_options
 @format_option
 def drift(start: str, end: str, store: StoreOptions, format_: str) -> None:
-    """List the chains that appeared, faded or changed class.
+    """Show which chains are new, gone or in another class.
 
     It compares the chains as of one month with those as of another.
     """

@@ -50,7 +50,7 @@ def event(text: str, as_of: str | None, store: StoreOptions, format_: str) -> No
 @store_options
 @format_option
 def pair(first: str, then: str, as_of: str | None, store: StoreOptions, format_: str) -> None:
-    """Show a pair's evidence, and why it got its class.
+    """Show the counts behind a pair, and the reasons for its class.
 
     The table leaves out the features that are zero; --format json has all 67.
     """

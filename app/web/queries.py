@@ -71,7 +71,7 @@ def event(almanac: Opened, form: Formed, text: Text, as_of: AsOf = None) -> Resp
 
 @router.get("/pair", response_model=Pair)
 def pair(almanac: Opened, form: Formed, first: Text, then: Text, as_of: AsOf = None) -> Response:
-    """One pair's evidence, and why it got its class."""
+    """The counts and examples behind a pair, and the reasons for its class."""
     return form.reply(almanac.pair(first, then, as_of=as_of))
 
 

@@ -1,4 +1,4 @@
-"""Tells apart the entries of one feed that share a link or have none."""
+"""Names a feed's entries where their links do not: the link is missing, or several have it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
