@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
 from multiprocessing.connection import Connection
+from operator import attrgetter
+from typing import Any
 
 from saijiki.agents.count import BATCH_CHARACTERS, Counted, count
 from saijiki.models.errors import SaijikiError
@@ -27,6 +29,13 @@ BYTES_A_CHARACTER, BATCH_SHARE = 12, 0.02
 class _Batch:
     posts: list[Post] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
+
+    def __getstate__(self) -> tuple[list[list[Any]], list[Rejected]]:
+        """Posts pickle several times faster as columns than one by one."""
+        return [list(map(attrgetter(name), self.posts)) for name in Post.__slots__], self.rejected
+
+    def __setstate__(self, state: tuple[list[list[Any]], list[Rejected]]) -> None:
+        self.posts, self.rejected = list(map(Post, *state[0])), state[1]
 
 
 def count_all(store: Store, records: Iterable[Post | Rejected], workers: int) -> Iterator[Counted]:

@@ -1,5 +1,6 @@
 """The Python API to a store. The command line and the HTTP API are both built on it."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -32,7 +33,7 @@ from saijiki.results import (
     as_json,
 )
 from saijiki.status import status_of
-from saijiki.streams.post import Post, Record, Rejected, Skipped, parse_post
+from saijiki.streams.post import MAX_TEXT, Post, Record, Rejected, Skipped, parse_post
 from saijiki.streams.store import changes, published
 from saijiki.streams.store.server import embedded, holds_store
 from saijiki.streams.store.store import Store, redis_errors
@@ -259,9 +260,10 @@ class Almanac:
 def _sift(
     records: Iterable[Record | dict[str, Any]], summary: Summary, on_reject: Callable[[Rejected], None] | None
 ) -> Iterator[Post | Rejected]:
+    now = time.time()
     for number, record in enumerate(records, 1):
-        if isinstance(record, Post) and record.timestamp.tzinfo is None:
-            record = asdict(record)  # A date without a zone is Japan time.
+        if isinstance(record, Post) and not _is_plainly_valid(record, now):
+            record = asdict(record) | {"markup": "none"}
         if isinstance(record, dict):
             try:
                 record = parse_post(record)
@@ -275,6 +277,11 @@ def _sift(
             if on_reject:
                 on_reject(record)
         yield record
+
+
+def _is_plainly_valid(post: Post, now: float) -> bool:
+    """A caller's own Post has been through no reader's checks."""
+    return post.timestamp.tzinfo is not None and 0 < post.timestamp.timestamp() <= now and len(post.text) <= MAX_TEXT
 
 
 def _month(text: str | None) -> int | None:

@@ -55,7 +55,13 @@ class ChainLists:
         if is_published and calendar.total == counters["posts"]:
             return self.today()
         floor = min(floor, LISTED)
-        name = (max(calendar.posts), calendar.total, counters["labels"], self._store.half_life())
+        name = (
+            max(calendar.posts),
+            calendar.total,
+            counters["labels"],
+            learn.state(self._store)["learned"],
+            self._store.half_life(),
+        )
         if found := self._kept(name, floor):
             return found
         with self._ranking:

@@ -1,6 +1,6 @@
 """Space-Saving (Metwally, Agrawal and El Abbadi, 2005) over one shard of a tally, a batch at a time.
 
-Each season has its own summary, so a key that is heavy in one survives the other three. A key that is not in a
+Each season has its own summary, so one season cannot push out the keys of another. A key that is not in a
 season's summary may have been seen up to `floor` times there, so it enters with that error. For every key,
 
     count - error <= true count <= count,

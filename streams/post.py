@@ -38,10 +38,6 @@ class Post:
     entry_key: str | None = None
     """Set by a reader where `url` alone does not name the post: it is shared, or there is none."""
 
-    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        """Every post is pickled for a worker, and this is quicker than a dataclass's own way."""
-        return Post, (self.timestamp, self.text, self.id, self.source, self.url, self.title, self.entry_key)
-
     def identity(self) -> bytes:
         """16 bytes that are equal for two copies of one post."""
         link = self.permalink() if self.url else ""
@@ -103,7 +99,7 @@ def parse_post(fields: Mapping[str, Any] | bytes, zone: tzinfo = JST, date_order
         fields = parse_json(fields) if isinstance(fields, bytes) else fields
         if not isinstance(fields, Mapping):
             raise SaijikiError("a post must be a JSON object with timestamp and text")
-    if not privacy.FIELDS.isdisjoint(fields) and (reason := privacy.why_withheld(fields)):
+    if reason := privacy.why_withheld(fields):
         return Skipped(reason)
     get = fields.get
     text = get("text")

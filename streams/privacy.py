@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
 
 _NO = {
     "",
@@ -70,11 +72,25 @@ FIELDS = frozenset({*_WHEN_SET, *_WHEN_FALSE, *_STATE_FIELDS, *_KIND_FIELDS})
 _ADVERT = re.compile(r"\s*(?:(?:PR|AD|ＰＲ|ＡＤ|広告)\s*[:：]|[【\[［](?:PR|AD|ＰＲ|ＡＤ|広告)[】\]］])")
 
 
+def _letters(name: object) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(name)).lower())
+
+
+_BY_LETTERS = {_letters(name): name for name in FIELDS}
+
+
+@lru_cache(maxsize=64)
+def _telling(keys: tuple[object, ...]) -> list[tuple[str, Any]]:
+    """Those of FIELDS that the keys spell, as `isDraft` does `is_draft`, each with its key."""
+    spelt = ((_BY_LETTERS.get(_letters(key)), key) for key in keys)
+    return sorted(((name, key) for name, key in spelt if name), key=lambda found: found[0])
+
+
 def why_withheld(fields: Mapping[str, object]) -> str | None:
-    """The one-word reason to leave a record out, if there is one. Field names are in lower case."""
-    for name in sorted(FIELDS.intersection(fields)):
-        word = unicodedata.normalize("NFKC", str(fields[name])[:50]).strip(" \t\n.。").lower()
-        if fields[name] is None or not word:
+    """The one-word reason to leave a record out, if there is one."""
+    for name, key in _telling(tuple(fields)):
+        word = unicodedata.normalize("NFKC", str(fields[key])[:50]).strip(" \t\n.。").lower()
+        if fields[key] is None or not word:
             continue
         if name in _WHEN_SET and word not in _NO:
             return _WHEN_SET[name]

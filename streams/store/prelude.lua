@@ -1,4 +1,4 @@
--- The start of every script. Redis has no rollback, so a script checks everything before its first write.
+-- The start of every script. A failed script is not undone, so each does all its checks first.
 -- ARGV: the key prefix, the script's plan as JSON, the offsets to move as JSON, then binary values.
 local prefix, plan, moves = ARGV[1], cjson.decode(ARGV[2]), cjson.decode(ARGV[3])
 

@@ -266,3 +266,11 @@ def test_another_format_is_refused(store_url, prefix):
     store.redis.set(store.key("settings"), '{"format": 99, "novelty": 1}')
     with pytest.raises(saijiki.SaijikiError, match="format 99"):
         Store(store_url, prefix)
+
+
+def test_a_callers_own_posts_are_checked_like_any_record(store_url, prefix):
+    dates = [datetime(9000, 1, 1, tzinfo=JST), datetime(1925, 8, 1, tzinfo=JST), datetime(2024, 2, 29, 23)]
+    with saijiki.open(redis=store_url, prefix=prefix) as almanac:
+        summary = almanac.add(Post(date, "窓を閉めた。") for date in dates)
+        assert (summary.posts, summary.rejected) == (2, 1)
+        assert almanac.event("窓を閉める").months == {"1925-08": 1, "2024-02": 1}

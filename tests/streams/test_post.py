@@ -83,3 +83,8 @@ def test_a_post_survives_the_trip_through_kafka(pieces, source):
     post = parse_post(POST | {"text": "".join(pieces), "source": source})
     if isinstance(post, Post):
         assert parse_post(orjson.dumps(post.to_json())) == post
+
+
+@pytest.mark.parametrize("field", [{"Draft": True}, {"isDraft": 1}, {"STATUS": "Private"}, {"is-public": False}])
+def test_a_private_post_is_skipped_however_its_field_is_spelt(field):
+    assert isinstance(parse_post({"timestamp": "2024-08-01", "text": "内緒の話。"} | field), Skipped)
