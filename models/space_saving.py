@@ -22,17 +22,15 @@ REPEATS = 16
 
 def shrink(table: Table, tally: Tally, size: int) -> Tally:
     """The tally of one shard in at most `size` bytes: first thin the longest lists, then evict the lightest keys."""
-    season = season_of(tally.rows["month"])
-    order = np.lexsort((tally.rows["posts"] == 0, tally.rows["post"], season, tally.rows["key"]))
-    rows, season = tally.rows.take(order), season[order]
-    # A counter is one key in one season.
-    new_counter = run_starts(rows["key"], season)
-    starts, counter = np.flatnonzero(new_counter), np.cumsum(new_counter) - 1
-    names = _counter_names(rows[starts])
-    by_name = np.argsort(names)
+    # A counter is one key in one season. The sort is stable, so a post's repeats stay behind its first row.
+    names, counter = np.unique(_counter_names(tally.rows), return_inverse=True)
+    post = np.unique(tally.rows["post"], return_inverse=True)[1]
+    order = np.argsort(counter * len(post) + post, kind="stable")
+    rows, counter = tally.rows.take(order), counter[order]
+    starts, season = np.flatnonzero(run_starts(counter)), (names & np.uint64(3)).astype(np.intp)
 
     def counter_of(folded: np.ndarray) -> np.ndarray:
-        return by_name[np.searchsorted(names[by_name], _counter_names(folded))]
+        return np.searchsorted(names, _counter_names(folded))
 
     sampled = _sample(rows, counter, starts, counter_of(tally.folded), size)
     folded = _fold(tally.folded, rows[~sampled & (rows["posts"] > 0)])
@@ -40,11 +38,11 @@ def shrink(table: Table, tally: Tally, size: int) -> Tally:
     rows["length"] *= _rank(sampled & (rows["length"] > 0), counter, starts) <= table.texts
 
     floors = tally.floors[0]
-    error = np.minimum(np.minimum.reduceat(rows["error"], starts), floors[season[starts]])
+    error = np.minimum(np.minimum.reduceat(rows["error"], starts), floors[season])
     count = error + _sum(counter, rows["posts"] * sampled, starts) + _sum(folded_counter, folded["posts"], starts)
     cost = _sum(counter, sampled * (rows["length"].astype(np.int64) + rows.itemsize), starts)
     cost += _sum(folded_counter, np.full(len(folded), FOLDED.itemsize), starts)
-    kept, floors = _keep_heaviest(count, cost, season[starts], floors, size)
+    kept, floors = _keep_heaviest(count, cost, season, floors, size)
 
     rows["error"] = error[counter]
     stay = sampled & kept[counter]

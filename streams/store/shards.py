@@ -18,7 +18,7 @@ PARTS = ("rows", "text", "folded")
 # The part of --memory that rows may take. The rest is for published lists, changes and batches on their way in.
 ROWS_SHARE = 0.8
 # A shard is shrunk to this part of its fair size, so that the work is paid for by the rows that refill it.
-SHRINK_TO = 0.6
+SHRINK_TO = 0.5
 SHARDS_A_READ = 16
 
 
