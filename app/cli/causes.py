@@ -5,8 +5,18 @@ from collections import Counter
 import click
 
 from saijiki.cli.evidence import show_examples, show_months
-from saijiki.cli.options import PROBABILITY, TEXT, StoreOptions, as_of_option, format_option, store_options, typed
-from saijiki.cli.output import SCREENFUL, echo, heading, inert, say, show
+from saijiki.cli.options import (
+    PROBABILITY,
+    SCREENFUL,
+    TEXT,
+    StoreOptions,
+    as_of_option,
+    format_option,
+    limit_option,
+    store_options,
+    typed,
+)
+from saijiki.cli.output import echo, heading, inert, say, show
 from saijiki.models.causes.listing import LISTED, METHODS, MIN_CUES, MIN_MAGNITUDE, Judge
 from saijiki.models.errors import SaijikiError
 from saijiki.results import Cause, Page, as_json
@@ -26,12 +36,7 @@ _COLUMNS = ["cause", "effect", "score", "active_cues", "magnitude", "posts", "so
     help="online learns from labels; threshold and svm are the paper's.",
 )
 @as_of_option
-@click.option(
-    "--limit",
-    metavar="N",
-    type=click.IntRange(0),
-    help=f"At most this many.  [default: {SCREENFUL} in a table, otherwise all]",
-)
+@limit_option
 @click.option("--min-probability", type=PROBABILITY, help=f"For online: at least this likely.  [default: {LISTED}]")
 @click.option(
     "--min-cues", metavar="N", type=int, help=f"For threshold: at least this many active cues.  [default: {MIN_CUES}]"

@@ -7,15 +7,17 @@ import click
 from saijiki.cli.options import (
     MONTH,
     PROBABILITY,
+    SCREENFUL,
     SEASON,
     TEXT,
     StoreOptions,
     as_of_option,
     format_option,
+    limit_option,
     parse_class,
     store_options,
 )
-from saijiki.cli.output import SCREENFUL, say, show
+from saijiki.cli.output import say, show
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import CLASSES
 from saijiki.results import Chain, as_json
@@ -25,12 +27,7 @@ from saijiki.results import Chain, as_json
 @click.argument("query", type=TEXT, required=False)
 @click.option("--season", type=SEASON, help="Only chains of this class.")
 @as_of_option
-@click.option(
-    "--limit",
-    metavar="N",
-    type=click.IntRange(0),
-    help=f"At most this many.  [default: {SCREENFUL} in a table, otherwise all]",
-)
+@limit_option
 @click.option("--min-probability", type=PROBABILITY, help="List the chains that are at least this likely.")
 @store_options
 @format_option

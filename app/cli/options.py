@@ -111,6 +111,13 @@ format_option = click.option(
     show_default=True,
     help="json is JSON Lines.",
 )
+SCREENFUL = 20
+limit_option = click.option(
+    "--limit",
+    metavar="N",
+    type=click.IntRange(0),
+    help=f"At most this many.  [default: {SCREENFUL} in a table, otherwise all]",
+)
 as_of_option = click.option("--as-of", type=MONTH, help="Use no post later than this month.")
 
 _STORE: list[Callable[[Command], Command]] = [

@@ -13,7 +13,6 @@ from rich.cells import cell_len, set_cell_size
 
 Row = Mapping[str, Any]
 
-SCREENFUL = 20
 _ALIGNED_ROWS = 5000  # A longer table is aligned block by block, so that it streams.
 _VITAL_COLUMNS, _READABLE_CELLS = 4, 20
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
