@@ -1,6 +1,7 @@
 """Real brokers, Redis servers and workers on loopback, for the tests, the fault run and the benchmark."""
 
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -24,6 +25,8 @@ T = TypeVar("T")
 LAUNCHER = Path(__file__).resolve().parents[1] / "deploy/kafka/run"
 SAIJIKI = [sys.executable, "-c", "from saijiki.cli import main; main(prog_name='saijiki')"]
 PATIENCE_SECONDS = 180
+# Each is given out once. They lie below 32768, where the system picks none for other sockets.
+_PORTS = iter(random.Random().sample(range(20_000, 32_768), k=12_768))
 
 
 def wait_for(condition: Callable[[], T | None], what: str, every: float = 0.1, seconds: float = PATIENCE_SECONDS) -> T:
@@ -36,8 +39,11 @@ def wait_for(condition: Callable[[], T | None], what: str, every: float = 0.1, s
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """A port that stays free until its server starts, and between that server's restarts."""
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise RuntimeError("no port is free")
 
 
 class Service:
