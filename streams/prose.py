@@ -2,8 +2,8 @@
 
 import re
 import threading
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 
 _BLOCKS = re.compile(
     "address|article|aside|blockquote|br|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer|h[1-6r]|header"
@@ -20,6 +20,7 @@ _DROPPED_CLASS = re.compile(
     r"|embed-card|blog-?card|ogpCard_root|table-of-contents|toc|highlight|gist|wp-block-embed|sharedaddy|more-link"
     r"|footnote-(?:ref|backref|number|delimiter)|headerlink|twitter-tweet|instagram-media|tiktok-embed|quote-inline)(?:\s|$)"
 )
+_BREAK = re.compile(r"</?p>|<br ?/?>")
 _NOT_SHOWN = re.compile(r"display\s*:\s*none")
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\u200b\ufeff]")
 _SPACES = re.compile("[ \t\xa0]{2,}|[\t\xa0]")
@@ -40,6 +41,7 @@ _TEMPLATE_TAG = re.compile(r"\{(?:\{[<%]?|%|:)[^{}]*+\}\}?")
 _MARKDOWN_EXTRAS = re.compile(
     r"^:::.*|^\$\$[^$]*+\$\$|^(?:import .* from |export const ).*|^@\[\w+\]\(.*|\[\^[^\[\]\s]++\]:?", re.MULTILINE
 )
+_INDENT = re.compile(r"^(?: {4,}+|\t++)(?=[ぁ-ヿ一-鿿「])", re.MULTILINE)
 _HATENA_EMBED = re.compile(r"\[(?:f:id:|asin:|isbn:|tex:|:contents|https?://[^\s\[\]:]++:(?:embed|title))[^\[\]\n]*+\]")
 
 _thread = threading.local()
@@ -70,8 +72,8 @@ def html_to_prose(html: str) -> str:
 
 def _prose(html: str, with_quotations: bool) -> str:
     text = _INVISIBLE.sub("", html)
-    if "<" in text or "&" in text:
-        text = _collector().text_of(text, with_quotations)
+    plain = _BREAK.sub("\n", text)  # Many posts have no other markup, and need no parser.
+    text = _collector().text_of(text, with_quotations) if "<" in plain or "&" in plain else plain
     if "[" in text:
         text = _HATENA_EMBED.sub("", text)
     lines = (line.strip() for line in _SPACES.sub(" ", text).splitlines())
@@ -79,14 +81,19 @@ def _prose(html: str, with_quotations: bool) -> str:
 
 
 def markdown_to_prose(markdown: str) -> str:
-    from cmarkgfm import cmark
-
     text = _MARKDOWN_EXTRAS.sub("", _TEMPLATE_TAG.sub(_stand_in, _without_template_blocks(markdown)))
     # Indented Japanese is a paragraph, though CommonMark takes it for code.
-    text = re.sub(r"(?m)^(?: {4,}+|\t++)(?=[ぁ-ヿ一-鿿「])", "", text.encode("utf-8", "replace").decode())
-    html = cmark.markdown_to_html_with_extensions(text, cmark.Options.CMARK_OPT_UNSAFE, ["table", "strikethrough"])
+    text = _INDENT.sub("", text.encode("utf-8", "replace").decode())
+    html = _markdown_renderer()(text)
     # CommonMark does not see emphasis beside Japanese punctuation, as in **「窓」**を.
     return html_to_prose(html.replace("**", "").replace("~~", ""))
+
+
+@cache
+def _markdown_renderer() -> Callable[[str], str]:
+    from pyromark import Markdown, Options
+
+    return Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_STRIKETHROUGH).html
 
 
 def _stand_in(tag: re.Match[str]) -> str:

@@ -41,6 +41,7 @@ def test_html(html, prose):
         ("雨\n{{< fig-quote >}}{{% quote %}}引用{{% /quote %}}続き{{< /fig-quote >}}\n雪", "雨\n雪"),
         ("暑かったので\n窓を閉めた", "暑かったので\n窓を閉めた"),
         ("~~酒~~茶を飲んだ", "茶を飲んだ"),
+        ("5~6時に起きて7~8時に出た~楽しい~", "5~6時に起きて7~8時に出た~楽しい~"),
     ],
 )
 def test_markdown(markdown, prose):
