@@ -12,7 +12,8 @@ from saijiki.models.chains.evidence import commonest_spellings
 from saijiki.models.chains.tables import EVENTS
 from saijiki.models.counts import Counts
 from saijiki.models.seasons import SEASONS, format_month
-from saijiki.models.tally import first_of_each, shard_of
+from saijiki.models.sorting import first_of_each
+from saijiki.models.tally import shard_of
 from saijiki.results import EventCounts, Page
 from saijiki.streams.store.shards import load
 from saijiki.streams.store.store import Store

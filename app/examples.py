@@ -4,7 +4,8 @@ import numpy as np
 
 from saijiki.models.chains.tables import NEXT_SENTENCE
 from saijiki.models.seasons import format_month
-from saijiki.models.tally import Tally, first_of_each
+from saijiki.models.sorting import first_of_each
+from saijiki.models.tally import Tally
 from saijiki.results import Example
 
 EXAMPLES = 3

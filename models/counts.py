@@ -3,10 +3,13 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from saijiki.models.compiled import compiled
 from saijiki.models.hashing import combine
 from saijiki.models.seasons import SEASONS, season_of
-from saijiki.models.tally import FRESH, Tally, run_starts, shard_of
+from saijiki.models.sorting import grouped, order_of, run_starts
+from saijiki.models.tally import FRESH, Tally, shard_of
 
 _VALUE_BITS = np.uint64(36)
 
@@ -17,7 +20,7 @@ class Counts:
     def __init__(self, tally: Tally) -> None:
         self.tally = tally
         # index, month and weight have one entry for each row, then one for each folded count.
-        self.keys, self.index = np.unique(tally.counted("key"), return_inverse=True)
+        self.keys, self.index = grouped(tally.counted("key"))
         self.month = tally.counted("month").astype(np.int32)
         self.weight = tally.counted("posts")
         self.row_index = self.index[: len(tally.rows)]
@@ -26,7 +29,7 @@ class Counts:
     def find(self, keys: np.ndarray) -> np.ndarray:
         if not len(self.keys):
             return np.zeros(len(keys), np.intp)
-        order = np.argsort(keys)  # Searching in order is several times faster.
+        order = order_of(keys)  # Searching in order is several times faster.
         found = np.empty(len(keys), np.intp)
         found[order] = np.searchsorted(self.keys, keys[order])
         return np.where(self.keys.take(found, mode="clip") == keys, found, len(self.keys))
@@ -34,6 +37,22 @@ class Counts:
     def total(self, values: np.ndarray | bool = True) -> np.ndarray:
         """The sum over each key's posts of a value that is given for every row and folded count."""
         return np.bincount(self.index, self.weight * values, self.size)
+
+    def flagged(self, bits: np.ndarray, flags: ArrayLike) -> np.ndarray:
+        """[key, flag]: the posts that have each flag among their `bits`, given for every row and folded count."""
+        return self._flag_totals(bits, flags, self.weight)
+
+    def shares(self, bits: np.ndarray, flags: ArrayLike, among: np.ndarray) -> np.ndarray:
+        """[key, flag]: the rows that have each flag among their `bits`, as a part of `among`."""
+        totals = self._flag_totals(bits, flags, np.ones(len(bits), self.weight.dtype))
+        totals /= among.astype(np.float32)[:, np.newaxis]
+        return totals
+
+    def _flag_totals(self, bits: np.ndarray, flags: ArrayLike, weights: np.ndarray) -> np.ndarray:
+        masks = np.array(flags, np.uint32)
+        totals = np.zeros((self.size, len(masks)), np.float32)
+        _add_flags(self.index, bits.astype(np.uint32), weights, masks, totals)
+        return totals
 
     def distinct(self, values: np.ndarray) -> np.ndarray:
         """How many different values each key's rows hold. Folded counts hold none."""
@@ -45,6 +64,10 @@ class Counts:
     def posts(self) -> np.ndarray:
         """Posts counted since each key was admitted: its count less its error."""
         return self.total().astype(np.int64)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        return np.bincount(self.row_index, minlength=self.size)
 
     @cached_property
     def seasons(self) -> np.ndarray:
@@ -105,3 +128,10 @@ class Counts:
         mine = self.index == key
         counts = np.bincount(self.month[mine], self.weight[mine])
         return {int(month): int(counts[month]) for month in np.flatnonzero(counts)}
+
+
+@compiled
+def _add_flags(index: np.ndarray, bits: np.ndarray, weights: np.ndarray, flags: np.ndarray, totals: np.ndarray) -> None:
+    for row in range(len(bits)):
+        for flag in range(len(flags)):
+            totals[index[row], flag] += weights[row] * (bits[row] & flags[flag] != 0)

@@ -11,7 +11,8 @@ and every key whose true count in a season is above that season's floor is kept.
 import numpy as np
 
 from saijiki.models.seasons import SEASONS, season_of
-from saijiki.models.tally import FOLDED, FRESH, Table, Tally, run_starts
+from saijiki.models.sorting import grouped, order_of, run_starts
+from saijiki.models.tally import FOLDED, FRESH, Table, Tally
 
 # Lists are thinned until the heaviest counters fit in this part of a shard, at so many rows each on average.
 SAMPLE_SHARE, ROWS_A_COUNTER = 0.5, 8
@@ -23,9 +24,9 @@ REPEATS = 16
 def shrink(table: Table, tally: Tally, size: int) -> Tally:
     """The tally of one shard in at most `size` bytes: first thin the longest lists, then evict the lightest keys."""
     # A counter is one key in one season. The sort is stable, so a post's repeats stay behind its first row.
-    names, counter = np.unique(_counter_names(tally.rows), return_inverse=True)
-    post = np.unique(tally.rows["post"], return_inverse=True)[1]
-    order = np.argsort(counter * len(post) + post, kind="stable")
+    names, counter = grouped(_counter_names(tally.rows))
+    post = grouped(tally.rows["post"])[1]
+    order = order_of(counter * len(post) + post)
     rows, counter = tally.rows.take(order), counter[order]
     starts, season = np.flatnonzero(run_starts(counter)), (names & np.uint64(3)).astype(np.intp)
 

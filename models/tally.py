@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from saijiki.models.seasons import SEASONS
+from saijiki.models.sorting import order_of
 
 # A count that has lost its post, source and text.
 FOLDED = np.dtype([("key", "<u8"), ("variant", "<u4"), ("posts", "<u4"), ("month", "<u2")])
@@ -51,20 +52,6 @@ def shard_of(keys: np.ndarray, shards: int) -> np.ndarray:
     return ((keys >> np.uint64(32)) * np.uint64(shards) >> np.uint64(32)).astype(np.intp)
 
 
-def first_of_each(keys: np.ndarray) -> np.ndarray:
-    """The position at which each distinct key first stands, in key order."""
-    return np.unique(keys, return_index=True)[1]
-
-
-def run_starts(*sorted_columns: np.ndarray) -> np.ndarray:
-    """True where any column differs from the row before."""
-    starts = np.zeros(len(sorted_columns[0]), bool)
-    starts[:1] = True
-    for column in sorted_columns:
-        starts[1:] |= column[1:] != column[:-1]
-    return starts
-
-
 @dataclass(frozen=True)
 class Tally:
     """Rows of one table, with their texts end to end. `floors[shard, season]` is the largest count evicted there."""
@@ -77,7 +64,7 @@ class Tally:
     @classmethod
     def of(cls, rows: np.ndarray, texts: Sequence[bytes] | None = None) -> "Tally":
         """A batch's tally, stably sorted by key. `texts` has one entry for each row, of at most 65,535 bytes."""
-        order = np.argsort(rows["key"], kind="stable")
+        order = order_of(rows["key"])
         rows = rows.take(order)
         if texts is None:
             return cls(rows)

@@ -10,6 +10,9 @@ THREADS = 2
 
 
 def each(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    items = list(items)
+    if len(items) < 2:
+        return list(map(work, items))
     with ThreadPoolExecutor(THREADS) as threads:
         return list(threads.map(work, items))
 

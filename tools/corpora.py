@@ -11,7 +11,7 @@ import saijiki
 from saijiki.agents.chains import ChainStudy
 from saijiki.models.calendar import Calendar
 from saijiki.models.chains.evidence import Evidence
-from saijiki.models.tally import first_of_each
+from saijiki.models.sorting import first_of_each
 
 
 class Corpus(NamedTuple):

@@ -19,7 +19,7 @@ class PaperMethod:
     def __init__(self, evidence: Evidence, sentences: int) -> None:
         self._evidence, pairs = evidence, evidence.candidates()
         frequent = evidence.events.posts >= CUT_OFF * sentences
-        continuative = evidence.marks[MARKS.index("連用形"), pairs.pair] > 0
+        continuative = evidence.marks[pairs.pair, MARKS.index("連用形")] > 0
         self.candidates = pairs[np.flatnonzero(continuative & frequent[pairs.first] & frequent[pairs.then])]
         self._maxima = paper.maxima(self.candidates)
 

@@ -13,7 +13,7 @@ from saijiki.models.hashing import combine
 from saijiki.models.japanese.extraction import Trait
 from saijiki.models.online import Features, capped
 
-CLAUSES = (Trait.WISHED, Trait.ONGOING, Trait.RELATIVE, Trait.MAIN_CLAUSE)
+USAGES = (*USES, Trait.WISHED, Trait.ONGOING, Trait.RELATIVE, Trait.MAIN_CLAUSE)
 CROSSED = ("verb", "particle", "noun topic", "verb topic", "noun kind", "noun")
 WRITTEN, OUTVOTED, ATTESTED = "itself a known chain", "more often told in reverse", "many independent reports"
 _PARTS = {NOUN: "noun", VERB: "verb", EVENT: "event"}
@@ -37,8 +37,8 @@ class ChainFeatures:
         evidence = self.evidence
         posts, voices = evidence.pairs.posts[pairs.pair], evidence.voices[pairs.pair]
         wordings, against = evidence.wordings[pairs.pair], evidence.voices[pairs.reverse]
-        marks = evidence.marks.take(pairs.pair, 1)
-        reverse = evidence.marks[:NEXT_SENTENCE].take(pairs.reverse, 1).sum(0)
+        marks = evidence.marks.take(pairs.pair, 0).T
+        reverse = evidence.marks.take(pairs.reverse, 0)[:, :NEXT_SENTENCE].sum(1)
         shares = marks / np.maximum(posts, 1).astype(np.float32)
         return {
             "two or more independent reports": voices > 1,
@@ -128,16 +128,16 @@ class ChainFeatures:
 
     def _usage(self, pairs: Pairs) -> dict[str, np.ndarray]:
         """How each event was used in the sentences that link the pair."""
-        return dict(zip(self._usages[0], self._usages[1].take(pairs.pair, 0).T, strict=True))
+        distance, first, then = (means.take(pairs.pair, 0) for means in self._usages)
+        return {"distance between the verbs": distance} | {
+            f"{side} here: {trait_name(trait)}": share
+            for side, shares in (("first", first), ("second", then))
+            for trait, share in zip(USAGES, shares.T, strict=True)
+        }
 
     @cached_property
-    def _usages(self) -> tuple[list[str], np.ndarray]:
+    def _usages(self) -> list[np.ndarray]:
         pairs = self.evidence.pairs
-        rows = pairs.tally.rows
-        values = {"distance between the verbs": np.log1p(rows["gap"] / np.float32(8))}
-        for side, column in (("first", "first_traits"), ("second", "then_traits")):
-            traits = rows[column].copy()
-            values |= {f"{side} here: {trait_name(trait)}": traits & trait > 0 for trait in (*USES, *CLAUSES)}
-        count = np.maximum(np.bincount(pairs.row_index, minlength=pairs.size), 1)
-        means = [np.bincount(pairs.row_index, value, pairs.size) / count for value in values.values()]
-        return list(values), np.array(means, np.float32).T.copy()
+        rows, count = pairs.tally.rows, np.maximum(pairs.rows, 1)
+        distance = np.bincount(pairs.row_index, np.log1p(rows["gap"] / np.float32(8)), pairs.size) / count
+        return [distance, *(pairs.shares(rows[column], USAGES, count) for column in ("first_traits", "then_traits"))]

@@ -74,11 +74,9 @@ class Classifier:
 
 
 def _in_passes(score: Callable[[Any], np.ndarray], rows: Any) -> np.ndarray:
-    """Passes fit in the processor's cache. The first runs alone, since it computes what all of them share."""
-    if not len(rows):
-        return np.zeros(0)
-    first, *others = (rows[start : start + ROWS_A_PASS] for start in range(0, len(rows), ROWS_A_PASS))
-    return np.concatenate([score(first), *each(score, others)])
+    """Passes fit in the processor's cache."""
+    passes = (rows[start : start + ROWS_A_PASS] for start in range(0, len(rows), ROWS_A_PASS))
+    return np.concatenate(each(score, passes)) if len(rows) else np.zeros(0)
 
 
 def probabilities(is_chain: np.ndarray, belongs: np.ndarray, allowed: np.ndarray | bool = True) -> np.ndarray:

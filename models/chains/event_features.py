@@ -42,9 +42,9 @@ class EventFeatures:
     def of(self, events: np.ndarray) -> Features:
         evidence, meanings, words = self.evidence, self.meanings, self.words(events)
         noun, verb = evidence.noun_of[events], evidence.verb_of[events]
-        modified, has_object = self._habits
+        (modified, has_object), uses = self._habits, self._uses.take(events, 0).T
         numbers = self.forms(events) | {
-            **{f"usually {trait_name(trait)}": share[events] for trait, share in zip(USES, self._uses, strict=True)},
+            **{f"usually {trait_name(trait)}": share for trait, share in zip(USES, uses, strict=True)},
             "noun used by other sources": capped(np.maximum(evidence.nouns.sources[noun] - 1, 0)),
             "noun usually has a modifier": modified[noun],
             "verb lacks its usual object": has_object[verb] * (words["particle"] != PARTICLES.index("を")),
@@ -87,10 +87,9 @@ class EventFeatures:
         return np.maximum.reduce(list(self.seasons.T))
 
     @cached_property
-    def _uses(self) -> list[np.ndarray]:
+    def _uses(self) -> np.ndarray:
         events = self.evidence.events
-        traits, count = events.tally.rows["traits"].copy(), np.bincount(events.row_index, minlength=events.size) + 1
-        return [np.bincount(events.row_index[traits & trait > 0], minlength=events.size) / count for trait in USES]
+        return events.shares(events.tally.rows["traits"], USES, events.rows + 1)
 
     @cached_property
     def _habits(self) -> list[np.ndarray]:

@@ -11,6 +11,7 @@ from saijiki.models.chains.tables import MARKS
 from saijiki.models.chains.windows import Postings, Windows
 from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
+from saijiki.models.sorting import grouped
 from saijiki.models.tally import Tally
 from saijiki.models.threads import each, together
 
@@ -21,7 +22,7 @@ SILENT_MONTHS, SILENCE_BY_CHANCE = 14, 0.01
 def commonest_spellings(events: Counts) -> np.ndarray:
     """For each event, a row that has its commonest spelling."""
     rows, variant = events.tally.rows, events.tally.counted("variant")
-    _, spelling = np.unique(events.index << 32 | variant, return_inverse=True)
+    _, spelling = grouped(events.index << 32 | variant)
     posts = np.bincount(spelling, events.weight).astype(np.int64)[spelling[: len(rows)]]
     # Ties go by hash, so that the order of arrival cannot matter.
     score = (posts + 1) * (rows["length"] > 0) << 32 | (rows["variant"] ^ rows["head"] ^ rows["lemma"])
@@ -79,9 +80,8 @@ class Evidence:
 
     @cached_property
     def marks(self) -> np.ndarray:
-        """[mark, pair]: the posts that link a pair with each of MARKS."""
-        variant = self.pairs.tally.counted("variant")
-        return np.array([self.pairs.total(variant >> bit & 1) for bit in range(len(MARKS))], np.float32)
+        """[pair, mark]: the posts that link a pair with each of MARKS."""
+        return self.pairs.flagged(self.pairs.tally.counted("variant"), 1 << np.arange(len(MARKS)))
 
     @cached_property
     def voices(self) -> np.ndarray:

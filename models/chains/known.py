@@ -13,6 +13,7 @@ from saijiki.models.chains.lexicon import Meanings, cosine, lexicon
 from saijiki.models.compiled import compiled
 from saijiki.models.japanese.extraction import Trait
 from saijiki.models.online import capped
+from saijiki.models.sorting import order_of
 
 # An event as its key's low half, its rows of the word vectors, and its polarity.
 GIST = np.dtype([("key", "<u4"), ("noun", "<u2"), ("verb", "<u2"), ("negated", "?")], align=True)
@@ -82,7 +83,9 @@ class KnownChains:
             np.full(shape, -1, np.int8),
         )
         known = self.chains, self.classes, self.by_noun, self.edges, self.nearest
-        _compare(np.stack((first, then), 1), lexicon().vectors, *known, *vars(found).values())
+        pairs = np.stack((first, then), 1)
+        for lead in range(2):  # Pairs that share a noun meet the same chains, which then stay in the cache.
+            _compare(pairs, lead, order_of(pairs["noun"][:, lead]), lexicon().vectors, *known, *vars(found).values())
         return found
 
 
@@ -107,6 +110,8 @@ def _noun_and_verb(events: np.ndarray) -> np.ndarray:
 @compiled
 def _compare(
     pairs: np.ndarray,
+    lead: int,
+    order: np.ndarray,
     vectors: np.ndarray,
     chains: np.ndarray,
     classes: np.ndarray,
@@ -120,36 +125,36 @@ def _compare(
     shared: np.ndarray,
     written: np.ndarray,
 ) -> None:
-    for p in range(len(pairs)):
+    """Compare each pair, both ways round, with the chains that have a noun like that of its event `lead`."""
+    for p in order:
+        noun = pairs[p, lead].noun
         for way in range(2):
-            first, then = pairs[p, way], pairs[p, 1 - way]
-            for side in range(2):
-                noun = then.noun if side else first.noun
-                for rank in range(0 if not noun else 1 if way else NEAREST_NOUNS):
-                    near = nearest[side, noun, rank]
-                    close = cosine(vectors, noun, near)
-                    for place in range(edges[side, near], edges[side, near + 1]):
-                        chain = by_noun[side, place]
-                        a, b = chains[chain, 0], chains[chain, 1]
-                        if a.key == first.key and b.key == then.key:
-                            written[p, way] = classes[chain]
-                            if not way:
-                                continue
-                        far = cosine(vectors, first.noun, a.noun) if side else cosine(vectors, then.noun, b.noun)
-                        if rank and far < RELATED:
+            first, then, side = pairs[p, way], pairs[p, 1 - way], lead ^ way
+            for rank in range(0 if not noun else 1 if way else NEAREST_NOUNS):
+                near = nearest[side, noun, rank]
+                close = cosine(vectors, noun, near)
+                for place in range(edges[side, near], edges[side, near + 1]):
+                    chain = by_noun[side, place]
+                    a, b = chains[chain, 0], chains[chain, 1]
+                    if a.key == first.key and b.key == then.key:
+                        written[p, way] = classes[chain]
+                        if not way:
                             continue
-                        x = max(far if side else close, 0) + VERB_WEIGHT * max(cosine(vectors, first.verb, a.verb), 0)
-                        y = max(close if side else far, 0) + VERB_WEIGHT * max(cosine(vectors, then.verb, b.verb), 0)
-                        if (a.negated != first.negated) != (b.negated != then.negated):
-                            opposed[p, way] = max(opposed[p, way], x + y)
-                        x -= NEGATION_COST * (a.negated != first.negated)
-                        y -= NEGATION_COST * (b.negated != then.negated)
-                        other[p, way, 0] = max(other[p, way, 0], x if y > NEARLY_SAME else -1)
-                        other[p, way, 1] = max(other[p, way, 1], y if x > NEARLY_SAME else -1)
-                        best[p, way, classes[chain]] = max(best[p, way, classes[chain]], x + y)
-                        balanced[p, way] = max(balanced[p, way], 2 * min(x, y))
-                        if near == noun and not (side and first.noun and a.noun == first.noun):  # Each chain once.
-                            shared[p, way, _shares(first, a), _shares(then, b)] += 1
+                    far = cosine(vectors, first.noun, a.noun) if side else cosine(vectors, then.noun, b.noun)
+                    if rank and far < RELATED:
+                        continue
+                    x = max(far if side else close, 0) + VERB_WEIGHT * max(cosine(vectors, first.verb, a.verb), 0)
+                    y = max(close if side else far, 0) + VERB_WEIGHT * max(cosine(vectors, then.verb, b.verb), 0)
+                    if (a.negated != first.negated) != (b.negated != then.negated):
+                        opposed[p, way] = max(opposed[p, way], x + y)
+                    x -= NEGATION_COST * (a.negated != first.negated)
+                    y -= NEGATION_COST * (b.negated != then.negated)
+                    other[p, way, 0] = max(other[p, way, 0], x if y > NEARLY_SAME else -1)
+                    other[p, way, 1] = max(other[p, way, 1], y if x > NEARLY_SAME else -1)
+                    best[p, way, classes[chain]] = max(best[p, way, classes[chain]], x + y)
+                    balanced[p, way] = max(balanced[p, way], 2 * min(x, y))
+                    if near == noun and not (side and first.noun and a.noun == first.noun):  # Each chain once.
+                        shared[p, way, _shares(first, a), _shares(then, b)] += 1
 
 
 @compiled

@@ -11,6 +11,7 @@ import numpy as np
 
 from saijiki.models.compiled import compiled
 from saijiki.models.hashing import combine
+from saijiki.models.sorting import grouped
 
 # `seasons` is twice the weight in season_words.tsv. `vector` is a row of the vectors, 0 for none.
 WORD = np.dtype([("key", "<u4"), ("vector", "<u2"), ("vague", "?"), ("seasons", "u1", (4,))])
@@ -80,7 +81,7 @@ class Lexicon:
         return cosines
 
     def look_up(self, keys: np.ndarray) -> np.ndarray:
-        distinct, inverse = np.unique(short(keys), return_inverse=True)
+        distinct, inverse = grouped(short(keys))
         found = self.words.take(np.searchsorted(self.words["key"], distinct), mode="clip")
         found[found["key"] != distinct] = 0
         return found.take(inverse)

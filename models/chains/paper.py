@@ -18,15 +18,15 @@ NAMES = (
 
 def maxima(pairs: Pairs) -> np.ndarray:
     """The largest count, over these pairs, of each of the 39 features that are divided by it."""
-    marks = pairs.evidence.marks.max(1)[_MARKS]
+    marks = pairs.evidence.marks.max(0)[_MARKS]
     return np.concatenate((marks, marks, pairs.windows.forward.max(0, initial=0)))
 
 
 def features(pairs: Pairs, largest: np.ndarray) -> np.ndarray:
     """[pair, feature], in the order of NAMES. `largest` is `maxima` of all the store's candidates."""
     evidence = pairs.evidence
-    marks = evidence.marks[_MARKS]
-    counts = np.hstack((marks[:, pairs.pair].T, marks[:, pairs.reverse].T, pairs.windows.forward))
+    forward, reverse = (evidence.marks[way][:, _MARKS] for way in (pairs.pair, pairs.reverse))
+    counts = np.hstack((forward, reverse, pairs.windows.forward))
     both = (pairs.first, pairs.then)
     histograms = [
         pairs.windows.seasons,

@@ -8,7 +8,7 @@ import numpy as np
 from saijiki.models.calendar import Calendar, quarter_of
 from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
-from saijiki.models.tally import run_starts
+from saijiki.models.sorting import run_starts
 
 # A source that repeats itself in one season of one year counts as its number of posts to this power.
 REPEAT_POWER = 0.25

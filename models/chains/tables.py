@@ -9,7 +9,8 @@ from saijiki.models.chains.lexicon import lexicon
 from saijiki.models.chains.nearby import nearby_links
 from saijiki.models.hashing import combine
 from saijiki.models.japanese.extraction import CUES, PARTICLES, Extraction, Trait
-from saijiki.models.tally import Table, Tally, columns, first_of_each, run_starts
+from saijiki.models.sorting import first_of_each, run_starts
+from saijiki.models.tally import Table, Tally, columns
 
 # One row for each occurrence. The variant is the spelling, and the text is the readable event.
 # `lead` and `head` are the noun's first and last words: 冬物 and 衣料 in 冬物衣料.

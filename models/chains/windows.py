@@ -7,6 +7,7 @@ import numpy as np
 from saijiki.models.compiled import compiled
 from saijiki.models.counts import Counts
 from saijiki.models.seasons import SEASONS, season_of
+from saijiki.models.sorting import grouped, order_of
 
 WINDOWS = ("sentence", "three_sentences", "post")
 # The columns of the kernel's result, after the three windows forward and the three in reverse.
@@ -31,17 +32,17 @@ class Postings:
         rows = events.tally.rows
         starts = np.flatnonzero(rows["posts"])
         ends = np.append(starts[1:], len(rows))[: len(starts)]
-        self._hashes, post = np.unique(rows["post"][starts], return_inverse=True)
+        self._hashes, post = grouped(rows["post"][starts])
         sources = np.zeros(len(self._hashes), np.uint64)
         sources[post] = rows["source"][starts]
-        by_source = np.argsort(sources)
+        by_source = order_of(sources)
         rank = np.empty(len(sources), np.int32)
         rank[by_source] = np.arange(len(sources))
         self._hashes, self._sources = self._hashes[by_source], sources[by_source]
         self._seasons = np.zeros(len(sources), np.int32)
         self._seasons[rank[post]] = season_of(events.month[starts])
 
-        order = np.argsort(events.row_index[starts] << 32 | rank[post])
+        order = order_of(events.row_index[starts] << 32 | rank[post])
         self._edges = np.append(0, np.cumsum(np.bincount(events.row_index[starts], minlength=events.size)))
         self._post = rank[post[order]]
         self._runs = np.stack((starts[order], ends[order]), 1).astype(np.int32)
@@ -55,7 +56,7 @@ class Postings:
         counts = np.zeros((len(first), _BY_SEASON + len(SEASONS)), np.int32)
         lists = (self._edges, self._post, self._runs, self._places, self._hashes, self._sources, self._seasons)
         posting_in = np.full(len(self._hashes), -1, np.int32)
-        _intersect(first, then, longer, np.argsort(longer), limit, *lists, posting_in, counts)
+        _intersect(first, then, longer, order_of(longer), limit, *lists, posting_in, counts)
         estimated = limit < np.iinfo(np.uint64).max
         scaled = counts[estimated] * (2.0**64 / (limit[estimated] + 1.0))[:, np.newaxis]
         scaled[:, _NEAR_SOURCES] = counts[estimated, _NEAR_SOURCES]
