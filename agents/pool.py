@@ -8,15 +8,15 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
 from multiprocessing.connection import Connection
-from operator import attrgetter
-from typing import Any
+from typing import NamedTuple
 
-from saijiki.agents.count import BATCH_CHARACTERS, Counted, count
+from saijiki.agents.columns import Columns
+from saijiki.agents.count import BATCH_CHARACTERS, Counted, count_columns
 from saijiki.models.errors import SaijikiError
+from saijiki.streams.batches import batches
 from saijiki.streams.post import Post, Rejected
 from saijiki.streams.store.store import Store
 
@@ -25,32 +25,24 @@ BATCH_RECORDS = 8000
 BYTES_A_CHARACTER, BATCH_SHARE = 12, 0.02
 
 
-@dataclass
-class _Batch:
-    posts: list[Post] = field(default_factory=list)
-    rejected: list[Rejected] = field(default_factory=list)
-
-    def __getstate__(self) -> tuple[list[list[Any]], list[Rejected]]:
-        """Posts pickle several times faster as columns than one by one."""
-        return [list(map(attrgetter(name), self.posts)) for name in Post.__slots__], self.rejected
-
-    def __setstate__(self, state: tuple[list[list[Any]], list[Rejected]]) -> None:
-        self.posts, self.rejected = list(map(Post, *state[0])), state[1]
+class _Batch(NamedTuple):
+    posts: Columns
+    rejected: list[Rejected]
 
 
 def count_all(store: Store, records: Iterable[Post | Rejected], workers: int) -> Iterator[Counted]:
     """Count the records, yielding after each commit. A stream of one batch never pays for starting a pool."""
     store.journal.rewrite_after_restart()
     size = max(2000, min(BATCH_CHARACTERS, int(store.settings.memory * BATCH_SHARE / BYTES_A_CHARACTER)))
-    batches = _batches(records, size)
-    opening = list(islice(batches, 2 if workers > 1 else 0))
+    rest = _batches(records, size)
+    opening = list(islice(rest, 2 if workers > 1 else 0))
     if len(opening) < 2:
-        yield from (count(store, batch.posts, batch.rejected) for batch in chain(opening, batches))
+        yield from (count_columns(store, *batch) for batch in chain(opening, rest))
         return
     lifeline, held = multiprocessing.Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (lifeline,))
     try:
-        yield from _in_pool(pool, store, chain(opening, batches), 2 * workers)
+        yield from _in_pool(pool, store, chain(opening, rest), 2 * workers)
     except BrokenProcessPool as error:
         raise SaijikiError(
             "a worker process died, perhaps short of memory: run the same command again to go on"
@@ -64,24 +56,15 @@ def count_all(store: Store, records: Iterable[Post | Rejected], workers: int) ->
 
 
 def _batches(records: Iterable[Post | Rejected], size: int) -> Iterator[_Batch]:
-    batch, characters = _Batch(), 0
-    for record in records:
-        if isinstance(record, Post):
-            batch.posts.append(record)
-            characters += len(record.text)
-        else:
-            batch.rejected.append(record)
-        if characters >= size or len(batch.posts) + len(batch.rejected) >= BATCH_RECORDS:
-            yield batch
-            batch, characters = _Batch(), 0
-    if batch.posts or batch.rejected:
-        yield batch
+    for some in batches(records, lambda r: len(r.text) if isinstance(r, Post) else 0, size, BATCH_RECORDS):
+        posts = Columns.of([record for record in some if isinstance(record, Post)])
+        yield _Batch(posts, [record for record in some if isinstance(record, Rejected)])
 
 
-def _in_pool(pool: ProcessPoolExecutor, store: Store, batches: Iterable[_Batch], ahead: int) -> Iterator[Counted]:
+def _in_pool(pool: ProcessPoolExecutor, store: Store, waiting: Iterable[_Batch], ahead: int) -> Iterator[Counted]:
     flying: deque[tuple[Future[Counted], set[bytes]]] = deque()
-    for batch in batches:
-        identities = {post.identity() for post in batch.posts}
+    for batch in waiting:
+        identities = set(batch.posts.identities)
         # A post's first version is the one that counts, so a batch waits for any earlier one that shares a post.
         while len(flying) >= ahead or any(not identities.isdisjoint(earlier) for _, earlier in flying):
             yield flying.popleft()[0].result()
@@ -109,4 +92,4 @@ def _store(url: str, prefix: str) -> Store:
 
 
 def _count(url: str, prefix: str, batch: _Batch) -> Counted:
-    return count(_store(url, prefix), batch.posts, batch.rejected)
+    return count_columns(_store(url, prefix), *batch)

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from saijiki.models.japanese.extraction import CUES, PARTICLES, Extraction, Trait
+from saijiki.streams.batches import batches
 
 BATCH_CHARACTERS = 100_000
 _CASE_PARTICLES = [None if particle in ("", "は", "も") else particle for particle in PARTICLES]
@@ -73,20 +74,8 @@ def extract_many(texts: Iterable[str], all: bool = False) -> Iterator[Analysis]:
 
     if isinstance(texts, str):
         raise TypeError("extract_many takes several texts; give one text to extract")
-    for batch in _batches(texts):
+    for batch in batches(texts, lambda text: len(text) + 1, BATCH_CHARACTERS):
         yield from _analyses(extract_batch(batch, keep_stop=all), len(batch))
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        size += len(text) + 1
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _analyses(found: Extraction, count: int) -> Iterator[Analysis]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from saijiki.models.errors import SaijikiError
 from saijiki.results import Summary
+from saijiki.streams.batches import batches
 from saijiki.streams.kafka.clients import KafkaFailure
 from saijiki.streams.kafka.cluster import Cluster
 from saijiki.streams.kafka.pacing import paced
@@ -41,7 +42,8 @@ def publish(
                 published.skipped[record.reason] = published.skipped.get(record.reason, 0) + 1
 
     with PostProducer(cluster) as producer:
-        for batch in paced(posts(), pace) if pace else _batches(posts()):
+        at_once = batches(posts(), lambda post: len(post.text), BATCH_CHARACTERS, BATCH_POSTS)
+        for batch in paced(posts(), pace) if pace else at_once:
             try:
                 too_large = producer.publish(batch)
             except KafkaFailure as failure:
@@ -52,15 +54,3 @@ def publish(
                 reject(record)
             progress(published)
     return published
-
-
-def _batches(posts: Iterable[Post]) -> Iterator[list[Post]]:
-    batch, characters = [], 0
-    for post in posts:
-        batch.append(post)
-        characters += len(post.text)
-        if len(batch) >= BATCH_POSTS or characters >= BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
