@@ -4,10 +4,11 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from stat import S_ISREG
+from typing import IO, Any, NamedTuple
 
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import month_of
@@ -24,8 +25,19 @@ STANDARD_INPUT = "-"
 
 class _File(NamedTuple):
     name: str
-    whole: Path
-    folder: Path | None
+    given: Path
+    """The whole path that the user named: the file itself, or a folder above it."""
+    below: folders.Parts = ()
+
+    def archive(self, stream: io.BufferedReader, options: ReadOptions, learnt: dict[Any, Any]) -> Archive:
+        def beside(name: str) -> Archive | None:
+            if not os.path.isfile(other := os.path.join(os.path.dirname(self.name), name)):
+                return None
+            return Archive(other, io.BufferedReader(io.FileIO(other), HEAD), options, Path(other))
+
+        name = "<stdin>" if self.name == STANDARD_INPUT else self.name
+        folder = self.given if self.below else None
+        return Archive(name, stream, options, self.given.joinpath(*self.below), folder, beside, learnt)
 
 
 def read(
@@ -62,12 +74,13 @@ def narrowed(records: Iterator[Record], options: ReadOptions) -> Iterator[Record
 def open_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Iterator[Archive]:
     """One file or "-", decompressed, for a command that reads something other than posts."""
     unpacker = Unpacker(lambda size: None)
-    with _opened(_named(path), options, unpacker) as archive:
+    with _opened(str(path)) as stream:
+        archive = _named(path).archive(unpacker.outermost(stream), options, {})
         yield unpacker.decompressed(archive) or archive
 
 
 def _named(path: str | Path) -> _File:
-    return _File(str(path), Path(os.path.abspath(path)), None)
+    return _File(str(path), Path(os.path.abspath(path)))
 
 
 def _files(name: str | Path) -> list[_File]:
@@ -82,35 +95,37 @@ def _files(name: str | Path) -> list[_File]:
         raise SaijikiError(f"{name}: {error.strerror}") from None
     if not (found := folders.chosen(folders.files_in(path))):
         raise SaijikiError(f"{path}: the folder has no file that could hold posts")
-    whole = Path(os.path.abspath(path))
-    return [_File(os.path.join(path, file), whole / file, whole) for file in found]
+    whole, start = Path(os.path.abspath(path)), os.path.join(path, "")
+    return [_File(start + os.sep.join(parts), whole, parts) for parts in found]
 
 
 def _records(files: list[_File], options: ReadOptions, progress: Callable[[int, int], None]) -> Iterator[Record]:
-    sizes = [os.path.getsize(file.name) if os.path.isfile(file.name) else 0 for file in files]
+    sizes = [_size(file.name) for file in files]
     total = 0 if any(file.name == STANDARD_INPUT for file in files) else sum(sizes)
     done = 0
+    learnt: dict[Any, Any] = {}
     for file, size in zip(files, sizes, strict=True):
         unpacker = Unpacker(lambda so_far: progress(done + so_far, total))  # noqa: B023
         try:
-            with _opened(file, options, unpacker) as archive:
-                yield from unpacker.records(archive)
+            with _opened(file.name) as stream:
+                yield from unpacker.records(file.archive(unpacker.outermost(stream, size), options, learnt))
         except SaijikiError as error:
             yield Rejected(file.name, str(error).removeprefix(f"{file.name}: "))
+        except OSError as error:
+            yield Rejected(file.name, str(error.strerror))
         done += size
 
 
-@contextmanager
-def _opened(file: _File, options: ReadOptions, unpacker: Unpacker) -> Iterator[Archive]:
-    def beside(name: str) -> Archive | None:
-        if not os.path.isfile(other := os.path.join(os.path.dirname(file.name), name)):
-            return None
-        return Archive(other, io.BufferedReader(io.FileIO(other), HEAD), options, Path(other))
-
+def _size(name: str) -> int:
+    """0 for anything but a file on disk."""
     try:
-        opened = nullcontext(sys.stdin.buffer) if file.name == STANDARD_INPUT else open(file.name, "rb")  # noqa: SIM115
+        return status.st_size if name != STANDARD_INPUT and S_ISREG((status := os.stat(name)).st_mode) else 0
+    except OSError:
+        return 0
+
+
+def _opened(name: str) -> AbstractContextManager[IO[bytes]]:
+    try:
+        return nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else open(name, "rb", io.DEFAULT_BUFFER_SIZE)
     except OSError as error:
-        raise SaijikiError(f"{file.name}: {error.strerror}") from None
-    with opened as stream:
-        name = "<stdin>" if file.name == STANDARD_INPUT else file.name
-        yield Archive(name, unpacker.outermost(stream), options, file.whole, file.folder, beside)
+        raise SaijikiError(f"{name}: {error.strerror}") from None

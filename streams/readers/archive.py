@@ -3,8 +3,8 @@
 import codecs
 import io
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import PurePath
 from typing import Any, Self
 
@@ -35,6 +35,8 @@ class Archive:
     """The folder or zip in which the file was found, unless the user named the file itself."""
     beside: Callable[[str], "Archive | None"] = lambda name: None
     """Opens another file, by its path from the folder of this one."""
+    learnt: dict[Any, Any] = field(default_factory=dict)
+    """What a reader has found out from the files around this one. They all share it."""
     charset: str = "utf-8"
     """What the text is said to be in. It applies when the bytes do not settle it."""
 
@@ -61,8 +63,14 @@ class Archive:
     @cached_property
     def head(self) -> str:
         """The start of the text, from its first visible character."""
-        text = self.head_bytes.decode(self.encoding, "replace")
-        return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff \t\n")
+        return _tidy(self.head_bytes.decode(self.encoding, "replace"))
+
+    def whole_text(self) -> str:
+        """Like `head`, for a file that is one record. A bad byte is marked."""
+        data = self.head_bytes if len(self.head_bytes) < HEAD else self.stream.read(MAX_RECORD + 1)
+        if len(data) > MAX_RECORD:
+            raise SaijikiError(f"the file is larger than the limit of {MAX_RECORD >> 20} MB")
+        return _tidy(data.decode(self.encoding, "saijiki.mark"))
 
     def text(self, errors: str = "saijiki.mark") -> io.TextIOWrapper:
         """The text, with \\n for every line end. By default a bad byte is marked, and rejects its post."""
@@ -88,6 +96,11 @@ class Archive:
         return Rejected(f"{self.name}:{line}", str(cause))
 
 
+def _tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff \t\n")
+
+
+@cache
 def codec(label: str) -> str:
     """Python's name for an encoding."""
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from lxml import etree
 
@@ -15,6 +15,7 @@ from saijiki.streams.post import Post, Record, Rejected, Skipped
 from saijiki.streams.prose import html_to_prose
 from saijiki.streams.readers import wordpress
 from saijiki.streams.readers.archive import Archive, UnknownFormat
+from saijiki.streams.readers.blogs import blog_name
 from saijiki.streams.readers.entry_keys import named
 from saijiki.streams.readers.json_values import JsonValues
 from saijiki.streams.readers.options import ReadOptions
@@ -178,16 +179,6 @@ class Entries:
             if link.get("rel", "alternate") == "alternate" and (target := link.get("href") or text_of(link)):
                 return _absolute(_absolute(base, link.base or "") or base, target.strip())
         return ""
-
-
-def blog_name(url: str) -> str:
-    """A blog's address without its scheme. The path stays, since many blogs share a host such as ameblo.jp."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return ""
-    path = re.sub(r"/(?:index|feed|rss|atom)[\w.]*/?$|/$", "", parts.path)
-    return f"{parts.hostname.removeprefix('www.')}{path}" if parts.hostname else ""
 
 
 def _absolute(base: str, link: str) -> str:

@@ -1,32 +1,22 @@
 """A Markdown file of Jekyll, Hugo or their like: one post, dated by its front matter or its path."""
 
-import json
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
-import yaml
-
 from saijiki.models.errors import SaijikiError
 from saijiki.streams import privacy
-from saijiki.streams.post import MAX_RECORD, Post, Record, Skipped, check_decoded, content_key
+from saijiki.streams.post import MAX_LABEL, Post, Record, Skipped, check_decoded, content_key
 from saijiki.streams.prose import html_to_prose, markdown_to_prose
+from saijiki.streams.readers import front_matter
 from saijiki.streams.readers.archive import Archive
 from saijiki.streams.readers.columns import columns_of
-from saijiki.streams.readers.folders import ABOVE_CONTENT
+from saijiki.streams.readers.sites import Site, site_of
 
-MAX_FRONT_MATTER = 100_000  # characters
-MAX_NESTING = 100
-
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_SIMPLE_LINE = re.compile(r"^([\w-]+)[ \t]*[:=：][ \t]*[\"']?(.*?)[\"']?(?: #.*)?$", re.MULTILINE)
 _DATE_IN_PATH = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_./年](\d\d?)[-_./月](\d\d?)|[-/]?(\d\d)/?(\d\d))(?!\d)")
-_CONTENT_FOLDERS = ("_posts", "content")
+_DRAFT_FOLDERS = frozenset(("_drafts", "drafts", "_draft", "draft", "下書き"))
 _PAGE_FOLDERS = ("content", "page", "pages", "_pages", "_tabs")
-_UNOPENED = re.compile(r"(?:title|date|layout):.*\n(?:(?:[\w-]+:|[ -] ).*\n)*+---[ \t]*$", re.MULTILINE | re.ASCII)
-_CASCADED_DRAFT = re.compile(r"^\[{0,2}cascade\b(?s:.){0,2000}?\bdraft\s*[:=]\s*true", re.MULTILINE | re.IGNORECASE)
 _PAGE_NAMES = ("_index", "readme", "license", "changelog", "contributing", "about", "404", "index", "privacy", "search")
 
 
@@ -38,96 +28,58 @@ def read_markdown(archive: Archive) -> Iterator[Record]:
 
 
 def _record(archive: Archive) -> Record:
-    text = archive.text().read(MAX_RECORD + 1)
-    if len(text) > MAX_RECORD:
-        raise SaijikiError(f"the file is larger than the limit of {MAX_RECORD >> 20} MB")
-    check_decoded(text)
-    matter, body = _split(text.lstrip("\ufeff \t\n"))
-    columns = columns_of(tuple(map(str, matter)), tuple(archive.options.columns.items()))
+    check_decoded(text := archive.whole_text())
+    own, body = front_matter.split(text)
+    site, path = site_of(archive), archive.path
+    matter = own | {name: value for name, value in site.defaults(archive).items() if name not in own}
+    columns = columns_of(tuple(matter), tuple(archive.options.columns.items()))
     fields = columns.nested_fields(list(matter.values()))
-    path = archive.path
     below = path.parts[max(len(archive.folder.parts) - 1, 0) if archive.folder else -2 :]
-    if "_drafts" in below or "drafts" in below or ("draft" not in fields and _in_draft_section(archive)):
+    if not _DRAFT_FOLDERS.isdisjoint(below) or _is_unbuilt(matter):
         return Skipped("draft")
     if reason := privacy.why_withheld(fields):
         return Skipped(reason)
-    if str(fields.get("timestamp")).lower() in ("none", "", "true"):  # Jekyll's `published: true` is no date.
-        fields["timestamp"] = _date_in(path)
-    if path.stem == "_index" or matter.get("layout") == "page":
+    date = fields.get("timestamp")
+    if date in (None, "", True, "true", "True"):  # Jekyll's `published: true` is no date.
+        date = _date_in(path)
+    if below[-1].startswith("_index.") or own.get("layout") == "page":
         return Skipped("page")
-    is_page = not matter or path.stem.lower() in _PAGE_NAMES or path.parts[-2] in _PAGE_FOLDERS
-    if not fields["timestamp"] and archive.folder and is_page and "_posts" not in path.parts:
+    if not date and archive.folder and _is_page(path, own):
         return Skipped("page")
     post = archive.post(
         1,
         {
             "id": "/".join(below[1:]),
-            "timestamp": fields["timestamp"],
-            "source": _source(archive, matter, fields),
-            "url": url if (url := str(fields.get("url"))).startswith("http") and "link" not in matter else None,
+            "timestamp": date,
+            "source": fields.get("source") if "source" in archive.options.columns else _source(archive, site, own),
             "title": str(fields.get("title") or ""),
-            "text": html_to_prose(body) if path.suffix == ".html" else markdown_to_prose(body),
+            "text": html_to_prose(body) if below[-1].endswith(".html") else markdown_to_prose(body),
             "markup": "none",
         },
     )
-    if isinstance(post, Post) and not post.url:
-        post.entry_key = content_key(post)
+    if isinstance(post, Post):
+        given = "" if "link" in matter and "url" not in matter else str(fields.get("url"))  # `link` is to another site.
+        _name(post, archive, given if given.startswith("http") else site.permalink(archive, matter, post.timestamp))
     return post
 
 
-def _in_draft_section(archive: Archive) -> bool:
-    """In Hugo, a section's _index.md can make a draft of everything below it."""
-    folders = archive.path.parts[-2::-1]
-    for up in range(folders.index("content") + 1 if "content" in folders else 0):
-        if index := archive.beside("../" * up + "_index.md"):
-            with index.stream:
-                if (matter := _FRONT_MATTER.match(index.head)) and _CASCADED_DRAFT.search(matter[2]):
-                    return True
-    return False
+def _name(post: Post, archive: Archive, url: str | None) -> None:
+    """Front matter is often copied from an earlier post, slug and all, so a link names only the first that has it."""
+    post.url = url if url and len(url) <= MAX_LABEL and url.isprintable() else None
+    if not (post.url and (link := post.permalink()) and archive.learnt.setdefault(link, post.id) == post.id):
+        post.url, post.entry_key = None, content_key(post)
 
 
-def _split(text: str) -> tuple[dict[str, Any], str]:
-    if _UNOPENED.match(text):  # Hexo needs no opening line.
-        text = f"---\n{text}"
-    if text.startswith("{") and re.match(r'\{\s*"', text):  # Hugo's JSON front matter.
-        try:
-            matter, end = json.JSONDecoder().raw_decode(text)
-        except (ValueError, RecursionError) as error:
-            raise SaijikiError(f"the front matter is not valid JSON: {error}") from None
-        return matter, text[end:]
-    if not (match := _FRONT_MATTER.match(text)):
-        if re.match(r"(---|\+\+\+)\s*\n\w+ ?[:=]", text):
-            raise SaijikiError("the front matter is not closed")
-        return {}, text
-    source = match[2]
-    if len(source) > MAX_FRONT_MATTER:
-        raise SaijikiError(f"the front matter is over the limit of {MAX_FRONT_MATTER:,} characters")
-    try:
-        matter = tomllib.loads(source) if match[1] == "+++" else _yaml(source)
-    except (ValueError, yaml.YAMLError, RecursionError):
-        matter = None
-    if not isinstance(matter, dict):  # An unquoted colon in a title is common, and costs the other lines nothing.
-        matter = dict(_SIMPLE_LINE.findall(source))
-    return matter, text[match.end() :]
+def _is_page(path: PurePath, matter: dict[str, Any]) -> bool:
+    """Whether a file with no date is meant to have none."""
+    named = path.stem.lower() in _PAGE_NAMES or path.parts[-2] in _PAGE_FOLDERS
+    return (named or not matter) and "_posts" not in path.parts
 
 
-def _yaml(source: str) -> dict[str, Any]:
-    """The top-level values as they were typed: YAML itself would take a date with no zone for UTC, and 1:30 for 90."""
-    matter: dict[str, Any] = {}
-    depth, name = 0, None
-    for event in yaml.parse(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_NESTING:
-            raise SaijikiError("the front matter is nested too deeply")
-        if depth == 1 and isinstance(event, yaml.ScalarEvent):
-            if name is not None:
-                matter[name] = None if event.value in ("null", "~") else event.value
-            name = event.value if name is None else None
-        elif depth == 1:
-            name = None
-    if source.strip() and not matter:
-        raise ValueError("not a mapping")
-    return matter
+def _is_unbuilt(matter: dict[str, Any]) -> bool:
+    """Hugo's ways to keep a page off the site, beside `draft`."""
+    build = matter.get("build") or matter.get("_build")
+    return isinstance(build, dict) and str(build.get("render")).lower() in ("never", "false")
 
 
 def _date_in(path: PurePath) -> str | None:
@@ -145,15 +97,11 @@ def _date_in(path: PurePath) -> str | None:
     return "-".join(filter(None, match.groups())) if match else None
 
 
-def _source(archive: Archive, matter: dict[str, Any], fields: dict[str, Any]) -> object:
-    """The site's own folder if the file is in one, or else the author, or else the nearest folder that is no date."""
-    if "source" in archive.options.columns:
-        return fields.get("source")
-    upwards = archive.path.parts[-2:0:-1]
-    for place, name in enumerate(upwards):
-        if name in _CONTENT_FOLDERS:
-            return next((above for above in upwards[place + 1 :] if above not in ABOVE_CONTENT), None)
+def _source(archive: Archive, site: Site, matter: dict[str, Any]) -> str | None:
+    """The site if the file is in one, or else the author, or else the nearest folder that is no date."""
+    if site.root:
+        return site.name
     if isinstance(author := matter.get("author"), str) and author:
         return author
-    upwards = archive.folder.parts[:0:-1] if archive.folder else upwards
+    upwards = archive.folder.parts[:0:-1] if archive.folder else archive.path.parts[-2:0:-1]
     return next((name for name in upwards if not name[:1].isdigit()), None)

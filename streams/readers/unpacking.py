@@ -61,7 +61,15 @@ class Unpacker:
         self._on_read = on_read
         self._packed = self._expanded = 0
 
-    def outermost(self, file: IO[bytes]) -> io.BufferedReader:
+    def outermost(self, file: IO[bytes], size: int = 0) -> io.BufferedReader:
+        """`size` is that of a file on disk. A small one is read at once, with no large buffer."""
+        if 0 < size < HEAD and len(data := file.read(size + 1)) == size:
+            self._packed = size
+            self._on_read(size)
+            return io.BufferedReader(io.BytesIO(data), size)
+        if size:
+            file.seek(0)
+
         def count(size: int) -> None:
             self._packed = max(self._packed, file.tell()) if file.seekable() else self._packed + size
             self._on_read(self._packed)
@@ -134,18 +142,19 @@ class Unpacker:
         self, outer: Archive, members: dict[PurePath, Any], open_member: Callable[[Any], Any], depth: int
     ) -> Iterator[Record]:
         folder = outer.path.with_name(outer.path.stem)
+        learnt: dict[Any, Any] = {}
 
         def opened(path: PurePath) -> Archive:
             def beside(name: str) -> Archive | None:
                 return opened(other) if (other := PurePath(os.path.normpath(path.parent / name))) in members else None
 
             stream = self._inner(open_member(members[path]))
-            return Archive(f"{outer.name}/{path}", stream, outer.options, folder / path, folder, beside)
+            return Archive(f"{outer.name}/{path}", stream, outer.options, folder / path, folder, beside, learnt)
 
-        if not (paths := folders.chosen(members)):
+        if not (paths := folders.chosen(path.parts for path in members if path.parts)):
             raise UnknownFormat("it has no file that could hold posts")
         for path in paths:
-            yield from self.records(opened(path), depth + 1)
+            yield from self.records(opened(PurePath(*path)), depth + 1)
 
     def _parquet(self, archive: Archive) -> Iterator[Record]:
         from saijiki.streams.readers.parquet import read_parquet
