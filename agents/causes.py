@@ -7,9 +7,9 @@ from typing import Any
 from saijiki.models.causes.classifier import Classifier, guess, lessons
 from saijiki.models.causes.evidence import Evidence, Pairs
 from saijiki.models.causes.listing import CLASSES, LISTED, Entry, Judge, best_first
+from saijiki.models.causes.names import typed_key
 from saijiki.models.causes.ranking import rank_as_the_paper, rank_online
 from saijiki.models.causes.tables import COOCCURRENCES, LINKS, TERMS
-from saijiki.models.causes.terms import typed_key
 from saijiki.models.chains.listing import pair_id
 from saijiki.models.errors import SaijikiError
 from saijiki.models.feedback import Teacher

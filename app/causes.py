@@ -120,7 +120,7 @@ def _without_repeats(example: Example) -> Example:
 
 def _about(entries: list[Entry], noun: str, ends: tuple[int, ...]) -> list[Entry]:
     """The entries with a term that holds the noun, reads like it, or is another spelling of it."""
-    from saijiki.models.causes.terms import typed_key
+    from saijiki.models.causes.names import typed_key
 
     keys = [event_keys(entry["id"])[end] for entry in entries for end in ends]
     terms = Index(keys, [entry[("cause", "effect")[end]] for entry in entries for end in ends])

@@ -11,8 +11,8 @@ import numpy as np
 import saijiki
 from saijiki.agents.causes import CauseStudy
 from saijiki.models.causes.evidence import Evidence, Pairs
+from saijiki.models.causes.names import typed_key
 from saijiki.models.causes.tables import COOCCURRENCES, LINKS, TERMS, tally_causes
-from saijiki.models.causes.terms import typed_key
 from saijiki.models.japanese.extractor import extract_batch
 from saijiki.models.tally import STAMP
 

@@ -6,6 +6,7 @@ from saijiki.models.causes.evidence import Evidence, Pairs
 from saijiki.models.causes.pair_features import pair_features
 from saijiki.models.causes.term_features import Terms
 from saijiki.models.online import Lesson, Logistic, Model, sigmoid
+from saijiki.models.sorting import grouped
 
 PAIRS_A_PASS = 1 << 14
 
@@ -25,7 +26,7 @@ class Classifier:
         """The model is linear, so each term is weighed once, however many pairs it is in."""
         total = np.concatenate([weights.margins(pair_features(pairs[p], self._terms)) for p in _passes(len(pairs))])
         for side, column in (("cause", pairs.first), ("effect", pairs.then)):
-            terms, inverse = np.unique(column, return_inverse=True)
+            terms, inverse = grouped(column)
             margins = [weights.margins(self._terms.features(side, terms[p])) for p in _passes(len(terms))]
             total += np.concatenate(margins)[inverse] - weights.weights["bias"]
         return total

@@ -4,17 +4,19 @@ from enum import IntEnum
 
 import numpy as np
 
-from saijiki.models.causes import vocabulary as words
 from saijiki.models.causes.cues import DIMENSIONS
 from saijiki.models.causes.links import Links
-from saijiki.models.causes.terms import GA, WO, Parse, spread
+from saijiki.models.causes.parse import GA, WO, Parse, together
+from saijiki.models.causes.vocabulary import OF, keys_of
+from saijiki.models.compiled import compiled
 from saijiki.models.japanese.extraction import Pos
 from saijiki.models.japanese.words import Flag
 
 # The nouns nearest to a cue that count on each side, so that a long list cannot make millions of pairs.
 NOUNS_A_SIDE = 16
-# `rank` is 0 for the noun nearest to the cue on its side.
-NOUN = np.dtype([("match", "i8"), ("token", "i8"), ("after", "?"), ("rank", "i8")])
+# `modifies`: the noun is not the last word of its compound.
+NOUN = np.dtype([("match", "i4"), ("token", "i4"), ("after", "?"), ("modifies", "?")], align=True)
+[_OF] = keys_of(OF)
 
 
 class Place(IntEnum):
@@ -35,29 +37,42 @@ class Place(IntEnum):
 
 
 def verbal_nouns(parse: Parse, matches: np.ndarray) -> np.ndarray:
-    """The NOUNs around each of the paper's cues, in order of match and side."""
-    verbal = np.flatnonzero(parse.tokens.words["flags"] & int(Flag.VERBAL))
-    opens, closes = (np.searchsorted(parse.tokens.sentence[verbal], matches["sentence"], s) for s in ("left", "right"))
-    before, after = np.searchsorted(verbal, matches["first"]), np.searchsorted(verbal, matches["end"])
-    counts = np.c_[before - opens, closes - after].clip(max=NOUNS_A_SIDE) * (matches["cue"] < DIMENSIONS)[:, np.newaxis]
-    side, rank = spread(counts.ravel())
-    nouns = np.zeros(len(side), NOUN)
-    nouns["match"], nouns["after"], nouns["rank"] = side // 2, side % 2, rank
-    nouns["token"] = verbal[np.where(side % 2, after[side // 2] + rank, before[side // 2] - 1 - rank)]
-    return nouns
+    """The NOUNs around each of the paper's cues, in order of match and side, and the nearest first."""
+    nouns = np.empty(2 * NOUNS_A_SIDE * len(matches), NOUN)
+    return nouns[: _find_nouns(parse, matches, nouns)].copy()
 
 
-def pair_up(parse: Parse, matches: np.ndarray, nouns: np.ndarray, links: Links) -> tuple[np.ndarray, ...]:
-    """For each pair: its match, the tokens x and y, and its Place."""
+@compiled
+def _find_nouns(parse: Parse, matches: np.ndarray, nouns: np.ndarray) -> int:
+    count = 0
+    for match in range(len(matches)):
+        first = matches[match]["first"]
+        for step in (-1, 1):
+            token, full = first - 1 if step < 0 else matches[match]["end"], count + NOUNS_A_SIDE
+            while matches[match]["cue"] < DIMENSIONS and count < full and together(parse, first, token):
+                if parse.words[token]["flags"] & Flag.VERBAL:
+                    noun, count = nouns[count], count + 1
+                    noun["match"], noun["token"], noun["after"] = match, token, step > 0
+                    noun["modifies"] = together(parse, token, token + 1) and parse.words[token + 1]["pos"] <= Pos.SUFFIX
+                token += step
+    return count
+
+
+def pair_up(matches: np.ndarray, nouns: np.ndarray, links: Links) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each pair: the rows x and y of the nouns, and its Place."""
     before, after = np.bincount(nouns["match"] * 2 + nouns["after"], minlength=2 * len(matches)).reshape(-1, 2).T
-    match, number = spread(before * after)
-    start = np.searchsorted(nouns["match"], np.arange(len(matches)))[match]
+    match, number = _spread(before * after)
+    starts = np.cumsum(before + after) - before - after
+    start = starts[match]
     x, y = start + number // after[match], start + before[match] + number % after[match]
 
-    token = nouns["token"]
-    in_cause, in_effect = (_within(nouns, links.match, terms) for terms in (links.cause, links.effect))
-    denied = np.isin(match, links.match[links.denied])
-    modifies = (parse.word(token + 1)["pos"] <= Pos.SUFFIX) & parse.together(token, token + 1)
+    link, offset = _spread((before + after)[links.match])
+    noun = starts[links.match[link]] + offset
+    in_cause, in_effect = (
+        np.bincount(noun, _within(nouns["token"][noun], terms.take(link)), len(nouns)) > 0
+        for terms in (links.cause, links.effect)
+    )
+    denied = np.bincount(links.match, links.denied, len(matches))[match] > 0
     forward = in_cause[x] & in_effect[y]
     places = {
         Place.NEAREST: number == 0,
@@ -65,27 +80,31 @@ def pair_up(parse: Parse, matches: np.ndarray, nouns: np.ndarray, links: Links) 
         Place.OPPOSED: forward & denied | in_effect[x] & in_cause[y],
         Place.X_LINKED: (in_cause | in_effect)[x],
         Place.Y_LINKED: (in_cause | in_effect)[y],
-        Place.X_MODIFIES: modifies[x],
-        Place.Y_MODIFIES: modifies[y],
+        Place.X_MODIFIES: nouns["modifies"][x],
+        Place.Y_MODIFIES: nouns["modifies"][y],
     }
-    place = np.bitwise_or.reduce([has * np.uint32(bit) for bit, has in places.items()])
-    return match, token[x], token[y], place
+    return x, y, np.bitwise_or.reduce([has * np.uint32(bit) for bit, has in places.items()])
 
 
-def _within(nouns: np.ndarray, match: np.ndarray, terms: np.ndarray) -> np.ndarray:
-    """Whether each noun is a word of one of the terms of its match."""
-    inside = []
-    for first, end in ((terms["of_first"], terms["of_end"]), (terms["first"], terms["end"])):
-        term, offset = spread(end - first)
-        inside.append(match[term] << 32 | first[term] + offset)
-    return np.isin(nouns["match"] << 32 | nouns["token"], np.concatenate(inside))
+def _within(tokens: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    in_head = (terms["first"] <= tokens) & (tokens < terms["end"])
+    return in_head | (terms["of_first"] <= tokens) & (tokens < terms["of_end"])
 
 
-def halves(parse: Parse, nouns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The tokens of each two of the nouns that make one phrase."""
-    tokens = np.unique(nouns["token"])
-    left, right = tokens[:-1], tokens[1:]
-    between = parse.word(left + 1)
-    joined = words.OF.has(between["key"]) | np.isin(between["particle"], (GA, WO))
-    one = ((right == left + 1) | (right == left + 2) & joined) & parse.together(left, right)
-    return left[one], right[one]
+def _spread(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each position `counts` times over, with the number of the repeat."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+
+
+def halves(parse: Parse, matches: np.ndarray, nouns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of each two of the nouns that make one phrase."""
+    tokens, rows = np.unique(nouns["token"], return_index=True)
+    gap, between, sentence = (
+        np.diff(tokens),
+        parse.words.take(tokens[:-1] + 1),
+        matches["sentence"][nouns["match"][rows]],
+    )
+    joined = (between["key"] == _OF) | (between["particle"] == GA) | (between["particle"] == WO)
+    one = ((gap == 1) | (gap == 2) & joined) & (np.diff(sentence) == 0)
+    return rows[:-1][one], rows[1:][one]

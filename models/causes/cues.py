@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from saijiki.models.compiled import compiled
+
 if TYPE_CHECKING:
     from saijiki.models.japanese.tokens import Tokens
 
@@ -60,39 +62,44 @@ _OURS = {
 CUES = tuple(forms.split()[0] for forms in _PAPER | _OURS)
 ROLES = np.array([*(_PAPER | _OURS).values()])
 DIMENSIONS = len(_PAPER)
-# Shortest first, so that the longest match is the last to be written down.
+# Longest first.
 FORMS = sorted(
-    ((form, cue) for cue, forms in enumerate(_PAPER | _OURS) for form in forms.split()), key=lambda row: len(row[0])
+    ((form, cue) for cue, forms in enumerate(_PAPER | _OURS) for form in forms.split()), key=lambda row: -len(row[0])
 )
 CUES_A_SENTENCE = 8
 # A cue is tokens [first, end).
 MATCH = np.dtype([("cue", "u1"), ("sentence", "i4"), ("first", "i8"), ("end", "i8")])
-
-
-def _opening(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return (first << 8 ^ second) & 0xFFFF
-
-
-_LONGEST = len(FORMS[-1][0])
-_OPENS_A_CUE = np.zeros(1 << 16, bool)
-_OPENS_A_CUE[_opening(*np.array([[ord(form[0]), ord(form[1])] for form, _ in FORMS]).T)] = True
+# [form]: its cue, its length and its characters.
+_SPELT = np.array([[cue, len(form), *map(ord, form.ljust(len(FORMS[0][0])))] for form, cue in FORMS])
+# By the last bytes of two characters.
+_OPENS_A_CUE = np.zeros((256, 256), bool)
+_OPENS_A_CUE[_SPELT[:, 2] & 255, _SPELT[:, 3] & 255] = True
 
 
 def find_cues(tokens: "Tokens") -> np.ndarray:
     """The longest cue that begins at each token and ends where a token of the same sentence ends."""
-    text = np.frombuffer((tokens.sentences.text + "\0" * _LONGEST).encode("utf-32-le", "surrogatepass"), "<u4")
-    firsts = np.flatnonzero(_OPENS_A_CUE[_opening(text[tokens.starts], text[1:][tokens.starts])])
-    starts = tokens.starts[firsts]
-    ahead = text[starts[:, np.newaxis] + np.arange(_LONGEST)].view(f"<U{_LONGEST}").ravel()
-    matches = np.zeros(len(firsts), MATCH)
-    matches["first"], matches["sentence"] = firsts, tokens.sentence[firsts]
-    order = np.argsort(ahead)
-    for form, cue in FORMS:
-        found = order[slice(*np.searchsorted(ahead, [form, form + "\U0010ffff"], sorter=order))]
-        ends = starts[found] + len(form)
-        last = np.searchsorted(tokens.ends, ends).clip(max=len(tokens.ends) - 1)
-        whole = (tokens.ends[last] == ends) & (tokens.sentence[last] == matches["sentence"][found])
-        matches["cue"][found[whole]], matches["end"][found[whole]] = cue, last[whole] + 1
-    matches = matches[matches["end"] > 0]
-    place = np.arange(len(matches)) - np.searchsorted(matches["sentence"], matches["sentence"])
-    return matches[place < CUES_A_SENTENCE]
+    matches = np.empty(len(tokens.starts), MATCH)
+    return matches[: _find(tokens.sentences.codes, tokens.starts, tokens.ends, tokens.sentence, matches)].copy()
+
+
+@compiled
+def _find(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, sentence: np.ndarray, matches: np.ndarray) -> int:
+    count = 0
+    for first in range(len(starts)):
+        start = starts[first]
+        if start + 1 == len(codes) or not _OPENS_A_CUE[codes[start] & 255, codes[start + 1] & 255]:
+            continue
+        if count >= CUES_A_SENTENCE and matches[count - CUES_A_SENTENCE]["sentence"] == sentence[first]:
+            continue
+        for form in range(len(_SPELT)):
+            size, same, last = _SPELT[form, 1], 0, first
+            while same < size and start + same < len(codes) and codes[start + same] == _SPELT[form, 2 + same]:
+                same += 1
+            while ends[last] < start + same and last + 1 < len(ends):
+                last += 1
+            if same == size and ends[last] == start + size and sentence[last] == sentence[first]:
+                match, count = matches[count], count + 1
+                match["cue"], match["sentence"] = _SPELT[form, 0], sentence[first]
+                match["first"], match["end"] = first, last + 1
+                break
+    return count

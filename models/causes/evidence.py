@@ -10,10 +10,11 @@ from saijiki.models.causes.cooccurrence import Place
 from saijiki.models.causes.cues import DIMENSIONS, ROLES, Role
 from saijiki.models.causes.paper import score
 from saijiki.models.causes.tables import EVERY, LINKED
-from saijiki.models.chains.listing import pair_id
 from saijiki.models.chains.ranking import split_ids
+from saijiki.models.compiled import compiled
 from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
+from saijiki.models.sorting import grouped
 from saijiki.models.tally import Tally
 
 BITS = 32
@@ -34,10 +35,16 @@ def split_by_key(tally: Tally, keys: np.ndarray) -> Iterator[Tally]:
 def _posts_by_bit(counts: Counts, variants: np.ndarray) -> np.ndarray:
     """[key, bit]: the posts of each key whose variant has the bit."""
     table = np.zeros((counts.size, BITS), np.float32)
-    for bit in range(BITS):
-        rows = np.flatnonzero(variants & np.uint32(1 << bit) > 0)
-        np.add.at(table.ravel(), counts.index[rows] * BITS + bit, counts.weight[rows].astype(np.float32))
+    _add_bits(counts.index, variants, counts.weight, table)
     return table
+
+
+@compiled
+def _add_bits(index: np.ndarray, variants: np.ndarray, weights: np.ndarray, table: np.ndarray) -> None:
+    for row in range(len(index)):
+        if variants[row]:
+            for bit in range(BITS):
+                table[index[row], bit] += np.float32(weights[row] * (variants[row] >> bit & 1))
 
 
 class PairCounts(Counts):
@@ -88,13 +95,17 @@ class Evidence:
     def _commonest_spellings(self) -> np.ndarray:
         """For each term, a row with its commonest spelling. Ties go by hash, so the order of arrival cannot matter."""
         rows, index = self.terms.tally.rows, self.terms.row_index
-        _, spelling = np.unique(index << 32 | rows["spelling"], return_inverse=True)
+        _, spelling = grouped(index << 32 | rows["spelling"])
         posts = np.bincount(spelling, rows["posts"]).astype(np.int64)[spelling]
-        order = np.lexsort((posts * (rows["length"] > 0) << 32 | rows["spelling"], index))
-        return order[np.searchsorted(index[order], np.arange(len(self.terms.keys)), "right") - 1]
+        rank, best = posts * (rows["length"] > 0) << 32 | rows["spelling"], np.zeros(self.terms.size, np.int64)
+        np.maximum.at(best, index, rank)
+        chosen, winners = np.zeros(len(self.terms.keys), np.intp), np.flatnonzero(rank == best[index])
+        chosen[index[winners]] = winners
+        return chosen
 
     def texts(self, terms: np.ndarray) -> list[str]:
-        return [text.decode() for text in self.terms.tally.texts(self._spelt[terms])]
+        terms, copies = grouped(terms)
+        return np.array([text.decode() for text in self.terms.tally.texts(self._spelt[terms])], object)[copies].tolist()
 
     def cooccurring(self) -> "Pairs":
         """The paper's candidates."""
@@ -162,7 +173,7 @@ class Pairs:
 
     def ids(self) -> list[str]:
         keys = self.evidence.terms.keys
-        return list(map(pair_id, keys[self.first].tolist(), keys[self.then].tolist()))
+        return np.c_[keys[self.first], keys[self.then]].astype(">u8").tobytes().hex(" ", 16).split()
 
     def vectors(self) -> np.ndarray:
         """[pair, cue]: the paper's vector. A pair that is not the paper's gets the same formula over the links."""

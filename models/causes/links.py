@@ -1,16 +1,22 @@
 """The cause and the effect that each cue connects in the parse."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from saijiki.models.causes import vocabulary as words
 from saijiki.models.causes.cues import CUES, ROLES, Role
-from saijiki.models.causes.terms import GA, NI, NOWHERE, TO, WA, Parse
+from saijiki.models.causes.parse import GA, NI, NOWHERE, TO, WA, Parse, is_a, stop_of, subject_of, together, word
+from saijiki.models.causes.terms import PHRASE, read_terms
+from saijiki.models.causes.vocabulary import AND, Kind, keys_of
+from saijiki.models.compiled import compiled
 from saijiki.models.japanese.extraction import Pos
 from saijiki.models.japanese.words import Flag
 
 TAME, NI_YORU, NO_KEKKA = map(CUES.index, ("のため", "による", "の結果"))
+_AND = keys_of(AND)
+# What a cue joins: the phrase before it (`near`), and the other. `refused` is a negated cue: 招かない.
+_ENDS = np.dtype([("near", PHRASE), ("far", PHRASE), ("role", "i8"), ("refused", "?"), ("found", "?")], align=True)
 
 
 @dataclass(frozen=True)
@@ -28,57 +34,86 @@ class Links:
 
 
 def find_links(parse: Parse, matches: np.ndarray) -> Links:
-    cue, first, end = matches["cue"], matches["first"], matches["end"]
-    own, after = parse.bunsetsu(end - 1), parse.word(end)
-    particle = after["particle"] * parse.together(first, end)
-    modifies = words.OF.has(after["key"]) & parse.together(first, end)
-    role = np.where((cue == TAME) & ((particle == NI) | modifies), Role.PURPOSE, ROLES[cue])
-    # 予報によると, 人によっては and 調査の結果を are not about causes.
-    idle = (cue == NI_YORU) & (particle == TO) | (role == Role.CAUSE) & (particle == WA)
-    idle |= (cue == NO_KEKKA) & ((particle > 0) | modifies)
+    ends = np.zeros(len(matches), _ENDS)
+    _find_ends(parse, matches, ends)
+    match = np.flatnonzero(ends["found"])
+    ends = ends.take(match)
+    near, far = read_terms(parse, ends["near"]), read_terms(parse, ends["far"])
+    near["negated"] |= ends["role"] == Role.LACK
+    far["negated"] |= ends["refused"]
 
-    head = parse.heads[own]
-    subject = parse.subject(own, (GA,))
-    stop = np.where(role == Role.OUTCOME, subject, _last_of_phrase(parse, head.clip(0)))
-    bunsetsu = parse.bunsetsu(stop - 1)
-    bunsetsu = np.where((role != Role.OUTCOME) & (bunsetsu < head), head, bunsetsu)
-    match = np.flatnonzero(~idle & np.where(role == Role.OUTCOME, subject != NOWHERE, head >= 0))
-    match = match[parse.together(first[match] - 1, first[match])]
-    near = parse.terms(first[match], parse.bunsetsu(first[match] - 1))
-    far = parse.terms(stop[match], bunsetsu[match])
-    near["negated"] |= role[match] == Role.LACK
-    refused = words.NOT.has(after["key"]) | words.NOT.has(parse.word(end + 1)["key"]) | _is_polite_no(parse, end)
-    far["negated"] |= (refused & (role == Role.OUTCOME) & parse.together(first, end + 1))[match]
-
-    backward = role[match] >= Role.PURPOSE
-    cause, effect = np.where(backward, far, near), np.where(backward, near, far)
-    whole = cause["found"] & effect["found"]
-    match, cause, effect = match[whole], cause[whole], effect[whole]
+    rows, both = np.flatnonzero(near["found"] & far["found"]), np.concatenate((near, far))
+    backward = ends["role"][rows] >= Role.PURPOSE
+    cause, effect = both.take(rows + len(near) * backward), both.take(rows + len(near) * ~backward)
     also, others = _listed_before(parse, cause)
-    match, cause, effect = np.append(match, match[also]), np.append(cause, others), np.append(effect, effect[also])
-    return Links(match, cause, effect, role[match] == Role.PURPOSE, cause["negated"] != effect["negated"])
+    rows, cause = np.append(rows, rows[also]), np.concatenate((cause, others))
+    effect = np.concatenate((effect, effect.take(also)))
+    return Links(match[rows], cause, effect, ends["role"][rows] == Role.PURPOSE, cause["negated"] != effect["negated"])
 
 
-def _is_polite_no(parse: Parse, end: np.ndarray) -> np.ndarray:
-    """つながっていません."""
-    auxiliary = parse.word(end + 2)["pos"] == Pos.AUXILIARY
-    return auxiliary & parse.together(end, end + 3) & words.NOT.has(parse.word(end + np.c_[2:4])["key"]).any(0)
+@compiled
+def _find_ends(parse: Parse, matches: np.ndarray, found: np.ndarray) -> None:
+    for row in range(len(matches)):
+        first, end, ends = matches[row]["first"], matches[row]["end"], found[row]
+        role = ends["role"] = _role(parse, matches[row])
+        if role < 0 or not together(parse, first - 1, first):
+            continue
+        bunsetsu = parse.owner[end - 1]
+        if role == Role.OUTCOME:
+            stop = subject_of(parse, bunsetsu, GA)
+            if stop == NOWHERE:
+                continue
+            bunsetsu, ends["refused"] = parse.owner[stop - 1], _is_refused(parse, end)
+        elif parse.bunsetsu[bunsetsu]["head"] >= 0:
+            stop, bunsetsu = _last_of_phrase(parse, parse.bunsetsu[bunsetsu]["head"])
+        else:
+            continue
+        ends["near"]["stop"], ends["near"]["bunsetsu"] = first, parse.owner[first - 1]
+        ends["far"]["stop"], ends["far"]["bunsetsu"], ends["found"] = stop, bunsetsu, True
 
 
-def _last_of_phrase(parse: Parse, bunsetsu: np.ndarray) -> np.ndarray:
-    """The stop of each bunsetsu, or of the next in 円安による価格の上昇, whichever noun the parser chose."""
-    stop = parse.stop(bunsetsu)
-    onward = parse.stop((bunsetsu + 1).clip(max=len(parse.heads) - 1))
-    last = parse.word(onward - 1)
-    is_event = (last["flags"] & Flag.VERBAL > 0) & (parse.heads[bunsetsu] == bunsetsu + 1)
-    goes_on = words.OF.has(parse.word(stop)["key"]) & parse.together(stop, onward - 1) & (onward > stop + 1)
-    return np.where(goes_on & (is_event | words.CHANGES.has(last["key"])), onward, stop)
+@compiled
+def _role(parse: Parse, match: Any) -> int:
+    """The cue's Role here, or -1: 予報によると, 人によっては and 調査の結果を are not about causes."""
+    cue, end = match["cue"], match["end"]
+    goes_on = together(parse, match["first"], end)
+    particle, modifies = word(parse, end)["particle"] * goes_on, goes_on and is_a(parse, end, Kind.OF.value)
+    if cue == TAME and (particle == NI or modifies):
+        return Role.PURPOSE.value
+    idle = (cue == NI_YORU and particle == TO) or (cue == NO_KEKKA and (particle > 0 or modifies))
+    return -1 if idle or (ROLES[cue] == Role.CAUSE and particle == WA) else ROLES[cue]
+
+
+@compiled
+def _is_refused(parse: Parse, end: int) -> bool:
+    """つながらない, つながっていません."""
+    for token in range(end, end + (4 if word(parse, end + 2)["pos"] == Pos.AUXILIARY else 2)):
+        if together(parse, end - 1, token) and is_a(parse, token, Kind.NOT.value):
+            return True
+    return False
+
+
+@compiled
+def _last_of_phrase(parse: Parse, bunsetsu: int) -> tuple[int, int]:
+    """The bunsetsu with its stop, or the next in 円安による価格の上昇, whichever noun the parser chose."""
+    stop = stop_of(parse, bunsetsu)
+    if parse.bunsetsu[bunsetsu]["head"] >= 0 and is_a(parse, stop, Kind.OF.value):
+        onward = stop_of(parse, bunsetsu + 1)
+        is_event = parse.words[onward - 1]["flags"] & Flag.VERBAL and parse.bunsetsu[bunsetsu]["head"] == bunsetsu + 1
+        if onward > stop + 1 and (is_event or is_a(parse, onward - 1, Kind.CHANGE.value)):
+            return onward, bunsetsu + 1
+    return stop, bunsetsu
 
 
 def _listed_before(parse: Parse, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The 台風 of 台風や地震: the rows that have such a term before them, and those terms."""
     joint = np.where(terms["of_end"] > 0, terms["of_first"], terms["first"]) - 1
-    rows = np.flatnonzero(words.AND.has(parse.word(joint)["key"]) & parse.together(joint - 1, joint + 1))
-    others = parse.terms(joint[rows], parse.bunsetsu(joint[rows] - 1))
+    sentence = parse.bunsetsu["sentence"][parse.owner[np.maximum([joint - 1, joint + 1], 0)]]
+    rows = np.flatnonzero(
+        (parse.words["key"][joint, np.newaxis] == _AND).any(1) & (joint > 0) & (sentence[0] == sentence[1])
+    )
+    phrases = np.zeros(len(rows), PHRASE)
+    phrases["stop"], phrases["bunsetsu"] = joint[rows], parse.owner[joint[rows] - 1]
+    others = read_terms(parse, phrases)
     others["negated"] = terms["negated"][rows]
     return rows[others["found"]], others[others["found"]]

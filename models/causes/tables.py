@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-import xxhash
 
-from saijiki.models.causes import vocabulary as words
 from saijiki.models.causes.cooccurrence import Place, halves, pair_up, verbal_nouns
 from saijiki.models.causes.cues import DIMENSIONS, find_cues
-from saijiki.models.causes.links import Links, find_links
-from saijiki.models.causes.terms import TERM, Parse
+from saijiki.models.causes.links import find_links
+from saijiki.models.causes.names import Names, names_of
+from saijiki.models.causes.parse import parse_of
+from saijiki.models.causes.terms import TERM
+from saijiki.models.causes.vocabulary import NOUN_KEYS
 from saijiki.models.chains.tables import join_examples
 from saijiki.models.hashing import combine, text_key
 from saijiki.models.japanese.extraction import Extraction, Pos
+from saijiki.models.japanese.memo import hash_ranges
+from saijiki.models.japanese.tokens import Tokens
 from saijiki.models.japanese.words import Flag
-from saijiki.models.tally import Table, Tally, columns, run_starts
+from saijiki.models.sorting import grouped, order_of, run_starts
+from saijiki.models.tally import Table, Tally, columns
 
 # One row for each post and pair. `gap` is the tokens between the two, and `phrase` a hash of the wording.
 # The text is an example, and `spans` are each term's subject and head in it.
@@ -60,68 +64,48 @@ def halves_key(pair: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class _Batch:
-    parse: Parse
+    """`terms` are all the TERMs of the batch, and `keys` and `posts` have an entry for each."""
+
+    tokens: Tokens
+    terms: np.ndarray
+    keys: np.ndarray
+    posts: np.ndarray
     stamps: np.ndarray
     texts: Sequence[str]
     urls: Sequence[str] | None
-
-    def posts(self, tokens: np.ndarray) -> np.ndarray:
-        return self.parse.tokens.sentences.posts[self.parse.tokens.sentence[tokens]]
 
 
 def tally_causes(
     found: Extraction, stamps: np.ndarray, texts: Sequence[str], urls: Sequence[str] | None
 ) -> dict[Table, Tally]:
     """`urls` is None when the store keeps no examples."""
-    matches = find_cues(found.source)
+    tokens, matches = found.source, find_cues(found.source)
     if not len(matches):
         return {}
-    batch = _Batch(Parse(found), stamps, texts, urls)
-    links = find_links(batch.parse, matches)
-    cooccurrences, nouns = _tally_cooccurrences(batch, matches, links)
-    linked, terms = _tally_links(batch, matches, links)
+    parse, bits = parse_of(found), np.uint32(1) << matches["cue"].astype(np.uint32)
+    links, nouns = find_links(parse, matches), verbal_nouns(parse, matches)
+    told, papers = np.flatnonzero(~links.denied), np.flatnonzero(matches["cue"] < DIMENSIONS)
+    linking, around = bits[links.match[told]], bits[nouns["match"]]
+    # The paper's nouns, the causes, their effects, and EVERY at each of the paper's cues.
+    parts = _words(nouns["token"]), links.cause.take(told), links.effect.take(told), _words(matches["first"][papers])
+    terms = np.concatenate(parts)
+    names = names_of(tokens, terms)
+    names.keys[len(terms) - len(papers) :] = EVERY
+    posts = tokens.sentences.posts[tokens.sentence[terms["first"]]]
+    batch = _Batch(tokens, terms, names.keys, posts, stamps, texts, urls)
+
+    x, y, place = pair_up(matches, nouns, links)
+    left, right = halves(parse, matches, nouns)
+    variants = np.append(around[x] | place, np.full(len(left), Place.HALVES, np.uint32))
+    shown = variants & (Place.NEAREST | Place.CONNECTED) > 0
+    causes = len(nouns) + np.arange(len(told))
     return {
-        COOCCURRENCES: cooccurrences,
-        LINKS: linked,
-        TERMS: Tally.of(np.append(nouns[0], terms[0]), nouns[1] + terms[1]),
+        COOCCURRENCES: _tally_pairs(batch, COOCCURRENCES, np.append(x, left), np.append(y, right), variants, shown),
+        LINKS: _tally_pairs(
+            batch, LINKS, causes, causes + len(told), linking | PURPOSE * links.purpose[told], np.ones(len(told), bool)
+        ),
+        TERMS: _tally_terms(batch, names, np.concatenate((around, linking | LINKED, linking | LINKED, bits[papers]))),
     }
-
-
-Named = tuple[np.ndarray, list[bytes]]
-
-
-def _tally_cooccurrences(batch: _Batch, matches: np.ndarray, links: Links) -> tuple[Tally, Named]:
-    keys, forms = batch.parse.tokens.words["key"], batch.parse.tokens.words["form"]
-    nouns = verbal_nouns(batch.parse, matches)
-    match, x, y, place = pair_up(batch.parse, matches, nouns, links)
-    variant = _bit(matches["cue"][match]) | place
-    left, right = halves(batch.parse, nouns)
-    x, y, variant = np.append(x, left), np.append(y, right), np.append(variant, np.full(len(left), Place.HALVES, "u4"))
-    shown = variant & (Place.NEAREST | Place.CONNECTED) > 0
-    pairs = _pair_tally(batch, COOCCURRENCES, keys[x], keys[y], variant, _words(x), _words(y), shown)
-
-    papers = np.flatnonzero(matches["cue"] < DIMENSIONS)
-    token, match = np.append(nouns["token"], matches["first"][papers]), np.append(nouns["match"], papers)
-    key = np.append(keys[nouns["token"]], np.full(len(papers), EVERY, np.uint64))
-    rows, chosen = _term_rows(batch, key, _bit(matches["cue"][match]), _words(token), forms[token])
-    return pairs, (rows, [noun.encode() for noun in batch.parse.spelt(token[chosen])])
-
-
-def _tally_links(batch: _Batch, matches: np.ndarray, links: Links) -> tuple[Tally, Named]:
-    cause, effect = links.cause[~links.denied], links.effect[~links.denied]
-    cue, purpose = _bit(matches["cue"][links.match[~links.denied]]), links.purpose[~links.denied]
-    terms = np.append(cause, effect)
-    keys, names = batch.parse.names(terms)
-    first, then = keys.reshape(2, -1)
-    pairs = _pair_tally(batch, LINKS, first, then, cue | PURPOSE * purpose, cause, effect, np.ones(len(cue), bool))
-    texts = [name.encode() for name in names]
-    spellings = np.fromiter(map(xxhash.xxh32_intdigest, texts), np.uint32, len(texts))
-    rows, chosen = _term_rows(batch, keys, np.tile(cue, 2) | LINKED, terms, spellings)
-    return pairs, (rows, [texts[row] for row in chosen.tolist()])
-
-
-def _bit(cues: np.ndarray) -> np.ndarray:
-    return np.uint32(1) << cues.astype(np.uint32)
 
 
 def _words(tokens: np.ndarray) -> np.ndarray:
@@ -133,92 +117,95 @@ def _words(tokens: np.ndarray) -> np.ndarray:
 def _once_a_post(keys: np.ndarray, posts: np.ndarray, variants: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first row of each key in each post, and the bits of all its rows there."""
     places = combine(keys, posts)
-    order = np.argsort(places, kind="stable")
+    order = order_of(places)
     starts = np.flatnonzero(run_starts(places[order]))
     return order[starts], np.bitwise_or.reduceat(variants[order], starts)
 
 
-def _pair_tally(
-    batch: _Batch,
-    table: Table,
-    first: np.ndarray,
-    then: np.ndarray,
-    variants: np.ndarray,
-    causes: np.ndarray,
-    effects: np.ndarray,
-    shown: np.ndarray,
+def _tally_pairs(
+    batch: _Batch, table: Table, first: np.ndarray, then: np.ndarray, variants: np.ndarray, shown: np.ndarray
 ) -> Tally:
-    """Only the `shown` occurrences may become examples."""
-    keys, posts = combine(first, then), batch.posts(causes["first"])
+    """`first` and `then` are rows of the batch's terms. Only the `shown` occurrences may become examples."""
+    keys = combine(batch.keys[first], batch.keys[then])
     if table is COOCCURRENCES:
         keys = np.where(variants == Place.HALVES, halves_key(keys), keys)
     order = np.argsort(~shown, kind="stable")
-    order = order[first[order] != then[order]]
-    chosen, variants = _once_a_post(keys[order], posts[order], variants[order])
-    chosen = order[chosen]
-    causes, effects, posts, stamps = (
-        causes.take(chosen),
-        effects.take(chosen),
-        posts[chosen],
-        batch.stamps[posts[chosen]],
-    )
+    order = order[(batch.keys[first] != batch.keys[then])[order]]
+    chosen, variants = _once_a_post(keys[order], batch.posts[first[order]], variants[order])
+    by_key = order_of(keys[order[chosen]])
+    chosen, variants = order[chosen[by_key]], variants[by_key]
+    first, then, tokens = first[chosen], then[chosen], batch.terms["first"]
+    stamps = batch.stamps.take(batch.posts[first])
     rows = table.rows(keys[chosen], stamps)
-    rows["variant"], rows["first"], rows["then"], rows["day"] = variants, first[chosen], then[chosen], stamps["day"]
-    rows["gap"] = np.abs(effects["first"] - causes["first"]).clip(max=255)
-    rows["phrase"] = batch.parse.wording(causes["first"])
+    rows["variant"], rows["first"], rows["then"], rows["day"] = (
+        variants,
+        batch.keys[first],
+        batch.keys[then],
+        stamps["day"],
+    )
+    rows["gap"] = np.minimum(np.abs(tokens[then] - tokens[first]), 255)
+    rows["phrase"] = _wording(batch.tokens, batch.tokens.sentence[tokens[first]])
     if batch.urls is None:
-        return Tally.of(rows)
+        return Tally(rows)
     shown = np.flatnonzero(shown[chosen])
-    rows["spans"][shown], examples = _examples(batch, batch.urls, causes[shown], effects[shown], posts[shown])
-    texts = np.full(len(rows), b"", object)
-    texts[shown] = examples
-    return Tally.of(rows, texts.tolist())
+    rows["spans"][shown], examples = _examples(batch, batch.urls, first[shown], then[shown])
+    rows["length"][shown] = np.fromiter(map(len, examples), np.int64, len(examples))
+    return Tally(rows, b"".join(examples))
+
+
+def _wording(tokens: Tokens, sentences: np.ndarray) -> np.ndarray:
+    """A hash of each sentence, which tells copies apart from evidence."""
+    sentences, copies = grouped(sentences)
+    first, end = np.searchsorted(tokens.sentence, [sentences, sentences + 1])
+    return (hash_ranges(tokens.words["lemma"], first, end, np.zeros(len(first))) >> 32)[copies]
 
 
 def _examples(
-    batch: _Batch, urls: Sequence[str], causes: np.ndarray, effects: np.ndarray, posts: np.ndarray
+    batch: _Batch, urls: Sequence[str], first: np.ndarray, then: np.ndarray
 ) -> tuple[np.ndarray, list[bytes]]:
-    tokens, sentences = batch.parse.tokens, batch.parse.tokens.sentences
-    sentence = tokens.sentence[causes["first"]]
+    tokens, sentences, posts = batch.tokens, batch.tokens.sentences, batch.posts[first]
+    sentence = tokens.sentence[batch.terms["first"][first]]
     edges: list[np.ndarray] = []
-    for terms in (causes, effects):
+    for terms in (batch.terms.take(first), batch.terms.take(then)):
         for side in ("of_", ""):  # A term without a subject has its head twice.
-            first, end = (np.where(terms["of_end"] > 0, terms[side + edge], terms[edge]) for edge in ("first", "end"))
-            edges += sentences.spans_in_posts(sentence, tokens.starts[first], tokens.ends[end - 1])
-    spans = np.stack(edges, 1)
+            low, high = (np.where(terms["of_end"] > 0, terms[side + edge], terms[edge]) for edge in ("first", "end"))
+            edges += sentences.spans_in_posts(sentence, tokens.starts[low], tokens.ends[high - 1])
+    spans = np.array(edges)
     start, end = sentences.spans_in_posts(sentence, sentences.starts[sentence], sentences.ends[sentence])
-    start, end = np.maximum(start, spans.min(1) - EXAMPLE_MARGIN), np.minimum(end, spans.max(1) + EXAMPLE_MARGIN)
+    start, end = np.maximum(start, spans.min(0) - EXAMPLE_MARGIN), np.minimum(end, spans.max(0) + EXAMPLE_MARGIN)
     whole = end - start <= EXAMPLE_LIMIT
-    cuts = zip(posts.tolist(), start.tolist(), np.where(whole, end, start).tolist(), strict=True)
-    passages = [batch.texts[post][a:b].encode("utf-8", "replace") for post, a, b in cuts]
-    quoted, post = np.unique(posts, return_inverse=True)  # Most posts of a batch have no cue.
-    examples = join_examples(passages, post.tolist(), [urls[number] for number in quoted.tolist()], whole)
-    return (spans - start[:, np.newaxis]) * whole[:, np.newaxis], examples
+    texts, cuts = batch.texts, zip(posts.tolist(), start.tolist(), np.where(whole, end, start).tolist(), strict=True)
+    passages = [texts[post][a:b].encode("utf-8", "replace") for post, a, b in cuts]
+    sites: dict[str, int] = {}  # Many posts have the same URL, or none.
+    site = [sites.setdefault(urls[post], len(sites)) for post in posts.tolist()]
+    return ((spans - start) * whole).T, join_examples(passages, site, list(sites), whole)
 
 
-def _term_rows(
-    batch: _Batch, keys: np.ndarray, variants: np.ndarray, terms: np.ndarray, spellings: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """One row for each term, spelling, variant and month, which stand in for the post; and an occurrence of each."""
-    posts = batch.posts(terms["first"])
-    once, variants = _once_a_post(keys, posts, variants)
-    stamps, described = batch.stamps[posts[once]], _describe(batch.parse, terms.take(once))
-    spelling = spellings[once].astype(np.uint64)
+def _tally_terms(batch: _Batch, names: Names, variants: np.ndarray) -> Tally:
+    """One row for each term, spelling, variant and month, which stand in for the post."""
+    once, variants = _once_a_post(batch.keys, batch.posts * 2 + (variants >= LINKED), variants)
+    stamps, described = batch.stamps.take(batch.posts[once]), _describe(batch.tokens, batch.terms.take(once))
+    spelling = names.spellings[once].astype(np.uint64)
     for column in described.values():
         spelling = combine(spelling, column)
     place = combine(spelling, stamps["month"].astype(np.uint64) << np.uint64(32) | variants)
-    _, first, counts = np.unique(combine(keys[once], place), return_index=True, return_counts=True)
-    rows = TERMS.rows(keys[once[first]], stamps[first])
+    keys = batch.keys[once]
+    order = order_of(alike := combine(keys, place))
+    starts = np.flatnonzero(run_starts(alike[order]))
+    by_key = order_of(keys[order[starts]])
+    first, counts = order[starts[by_key]], np.diff(starts, append=len(order))[by_key]
+    rows, texts = TERMS.rows(keys[first], stamps.take(first)), names.texts[once[first]].tolist()
     rows["posts"], rows["post"], rows["source"] = counts, place[first], 0
+    rows["length"] = np.fromiter(map(len, texts), np.int64, len(texts))
     for name, column in (described | {"variant": variants, "spelling": spelling}).items():
         rows[name] = column[first]
-    return rows, once[first]
+    return Tally(rows, b"".join(texts))
 
 
-def _describe(parse: Parse, terms: np.ndarray) -> dict[str, np.ndarray]:
+def _describe(tokens: Tokens, terms: np.ndarray) -> dict[str, np.ndarray]:
     is_phrase, is_verb, last = terms["of_end"] > 0, terms["verb"] >= 0, terms["end"] - 1
-    lead, head = parse.word(np.where(is_phrase, terms["of_first"], terms["first"])), parse.word(last)
-    subject = parse.word(np.where(is_phrase, terms["of_end"] - 1, np.maximum(last - 1, terms["first"])))
+    lead, head = tokens.words.take(np.where(is_phrase, terms["of_first"], terms["first"])), tokens.words.take(last)
+    subject = tokens.words.take(np.where(is_phrase, terms["of_end"] - 1, np.maximum(last - 1, terms["first"])))
     flags, pos = lead["flags"] | subject["flags"] | head["flags"], np.array([lead["pos"], subject["pos"], head["pos"]])
     shapes = {
         Shape.VERBAL: head["flags"] & Flag.VERBAL > 0,
@@ -233,6 +220,6 @@ def _describe(parse: Parse, terms: np.ndarray) -> dict[str, np.ndarray]:
     return {
         "lead": lead["key"],
         "subject": subject["key"],
-        "head": np.where(is_verb, words.VERB_NOUNS[terms["verb"]], head["key"]),
+        "head": np.where(is_verb, NOUN_KEYS[terms["verb"]], head["key"]),
         "shape": np.sum([has * int(shape) for shape, has in shapes.items()], 0),
     }

@@ -14,8 +14,8 @@ from saijiki.models.online import Features, capped
 DIMENSIONS, MEANING_SCALE = 48, 0.5 / 127
 
 
-def _among(words: vocabulary.Words, keys: np.ndarray) -> np.ndarray:
-    return np.isin(keys, short(words.keys))
+def _among(words: frozenset[str], keys: np.ndarray) -> np.ndarray:
+    return np.isin(keys, short(vocabulary.keys_of(words)))
 
 
 class Terms:

@@ -1,38 +1,34 @@
 """Words that name no cause or effect by themselves. All are in Sudachi's normalised spelling."""
 
+from collections.abc import Iterable
+from enum import IntEnum
+
 import numpy as np
 
+from saijiki.models.compiled import compiled
 from saijiki.models.hashing import text_key
 
 
-class Words:
-    """A list of words that finds the keys of tokens."""
-
-    def __init__(self, *rows: str) -> None:
-        self.words = sorted(set(" ".join(rows).split()), key=text_key)
-        self.keys = np.array([text_key(word) for word in self.words], np.uint64)
-
-    def find(self, keys: np.ndarray) -> np.ndarray:
-        """Each key's position in `words`, or -1."""
-        found = np.searchsorted(self.keys, keys)
-        return np.where(self.keys.take(found, mode="clip") == keys, found, -1)
-
-    def has(self, keys: np.ndarray) -> np.ndarray:
-        return self.keys.take(np.searchsorted(self.keys, keys), mode="clip") == keys
+def _words(*rows: str) -> frozenset[str]:
+    return frozenset(" ".join(rows).split())
 
 
-UP = Words(
+def keys_of(words: Iterable[str]) -> np.ndarray:
+    return np.array([text_key(word) for word in words], np.uint64)
+
+
+UP = _words(
     "増加 増 増大 急増 激増 倍増 微増 上昇 急上昇 高騰 急騰 向上 拡大 アップ 伸び 伸長 高まり 改善 回復 好調 堅調",
     "好転 活発 活性化",
 )
-DOWN = Words(
+DOWN = _words(
     "減少 減 激減 急減 半減 微減 低下 下落 急落 下降 縮小 ダウン 悪化 低迷 落ち込み 不振 低調 鈍化 停滞 減退 後退",
     "冷え込み 不足 不調",
 )
 # 来客数の減少, 来客数が減少する: these need to be told of what, and then make one term with it.
-CHANGES = Words(
-    *UP.words,
-    *DOWN.words,
+CHANGES = _words(
+    *UP,
+    *DOWN,
     "変化 変動 変更 激化 加速 進行 進展 安定 定着 浸透 普及 拡散 流行 蔓延 収束 終息 集中 分散 流出 流入 圧迫",
     "逼迫 遅れ 乱れ 削減 抑制 軽減 短縮 低減 緩和 強化 促進 解消 解除 引き上げ 引き下げ 見直し 改定 改正 制限 不良",
     "不順 不安定 違い 差 有無 開始 終了 完了 導入 廃止 追加 削除 実施 開催 利用 使用 活用 確保 獲得 取得 防止 回避",
@@ -68,26 +64,70 @@ VERB_CHANGES = {
     }.items()
     for verb in verbs.split()
 }
-VERBS = Words(*VERB_CHANGES)
-VERB_NOUNS = np.array([text_key(VERB_CHANGES[verb]) for verb in VERBS.words], np.uint64)
 # 事故が起きる, 猛暑の影響, 中止になる, 故障したこと: these stand for the phrase before them.
-LIGHT = Words(
+LIGHT = _words(
     "起きる 起こる 起こす 生ずる 生じる 出る 有る 続く 相次ぐ 目立つ 進む 見る 見える 為る 行う 出来る 考える 挙げる",
     "見込む 発生 続出 多発 継続 予想 懸念 期待 影響 悪影響 効果 余波 関係 成る 推移 必要 事 状況 状態 傾向 見込み",
 )
-BECOME, CLAUSE = Words("成る 有る 為る 推移"), Words("事 必要 状況 状態 傾向 見込み")
+BECOME, CLAUSE = _words("成る 有る 為る 推移"), _words("事 必要 状況 状態 傾向 見込み")
 # 客の数: these take the noun before them along.
-MEASURES = Words("数 量 率 額 動き 出 足 入り 幅 度 質 値 件数 回数 台数 人数 割合 頻度 速度 時間 意欲 機会 紐")
+MEASURES = _words("数 量 率 額 動き 出 足 入り 幅 度 質 値 件数 回数 台数 人数 割合 頻度 速度 時間 意欲 機会 紐")
 # Passed over at the end of a noun: 台風など, 減少傾向.
-TRAILING = Words("など 等 とか 傾向 気味 基調 影響")
-AND = Words("や と 及び")
-OF = Words("の")
-NOT = Words("ない 無い ず ぬ")
+TRAILING = _words("など 等 とか 傾向 気味 基調 影響")
+AND = _words("や と 及び")
+OF = _words("の")
+NOT = _words("ない 無い ず ぬ")
 # Whether more of a thing is welcome. With UP and DOWN, this tells 売上の減少 from コストの減少.
-BAD = Words(
+BAD = _words(
     "コスト 経費 費 負担 価格 物価 値上げ 値上がり 高騰 増税 円高 不安 リスク 被害 損失 赤字 倒産 廃業 失業 離職 解雇",
     "リストラ キャンセル 中止 延期 自粛 休業 閉店 閉鎖 撤退 買い控え 節約 競争 競合 不況 不景気 デフレ 感染 コロナ",
     "ウイルス 禍 災害 震災 地震 台風 大雪 豪雨 大雨 長雨 暖冬 冷夏 残暑 悪天候 不順 事故 事件 故障 障害 エラー バグ",
     "ミス 失敗 混乱 混雑 渋滞 遅延 遅れ 病気 怪我 疲労 疲れ ストレス 痛み 頭痛 寝不足 苦戦 打撃 圧迫 逼迫 減産 減収",
     "減益 品薄 欠品 不作 不漁 戦争 紛争 テロ 摩擦 ショック 問題 難",
 )
+
+
+class Kind(IntEnum):
+    """The lists that a word is in, as compiled code asks for them."""
+
+    CHANGE = 1 << 0
+    LIGHT = 1 << 1
+    BECOME = 1 << 2
+    CLAUSE = 1 << 3
+    MEASURE = 1 << 4
+    TRAILING = 1 << 5
+    AND = 1 << 6
+    OF = 1 << 7
+    NOT = 1 << 8
+
+
+_LISTS = dict(zip(Kind, (CHANGES, LIGHT, BECOME, CLAUSE, MEASURES, TRAILING, AND, OF, NOT), strict=True))
+# The nouns that verbs stand for.
+NOUNS = sorted(set(VERB_CHANGES.values()))
+NOUN_KEYS = keys_of(NOUNS)
+_SLOTS = 1 << 12
+
+
+def _hash_table() -> np.ndarray:
+    """[slot]: a word's key, its Kind and the position of its noun. A word whose slot is taken has the next free one."""
+    table = np.tile(np.array([0, 0, -1]), (_SLOTS, 1))
+    words = sorted(set(VERB_CHANGES).union(*_LISTS.values()))
+    for word, key in zip(words, keys_of(words).view(np.int64).tolist(), strict=True):
+        slot = key % _SLOTS
+        while table[slot, 0]:
+            slot = (slot + 1) % _SLOTS
+        kinds = sum(kind for kind, listed in _LISTS.items() if word in listed)
+        table[slot] = key, kinds, NOUNS.index(VERB_CHANGES[word]) if word in VERB_CHANGES else -1
+    return table
+
+
+_TABLE = _hash_table()
+
+
+@compiled
+def look_up(key: int) -> tuple[int, int]:
+    """The Kind bits of the word with this key, and its position in NOUNS or -1."""
+    slot = np.int64(key) & _SLOTS - 1
+    while _TABLE[slot, 0] != 0 and _TABLE[slot, 0] != np.int64(key):
+        slot = slot + 1 & _SLOTS - 1
+    return _TABLE[slot, 1], _TABLE[slot, 2]

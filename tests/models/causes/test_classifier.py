@@ -4,7 +4,7 @@ from evaluate_causes import balanced, judge
 
 from saijiki.agents.causes import SHIPPED
 from saijiki.models.causes.classifier import Classifier, question
-from saijiki.models.causes.terms import typed_key
+from saijiki.models.causes.names import typed_key
 
 
 def test_scoring_in_bulk_agrees_with_the_features_that_labels_keep():

@@ -2,7 +2,7 @@ import pytest
 from causes_data import as_labels, evidence_of_texts
 
 from saijiki.models.causes.cooccurrence import NOUNS_A_SIDE
-from saijiki.models.causes.terms import typed_key
+from saijiki.models.causes.names import typed_key
 from saijiki.models.errors import SaijikiError
 
 

@@ -8,7 +8,7 @@ from causes_data import evidence_of_texts
 
 from saijiki.models.causes import paper
 from saijiki.models.causes.cues import CUES
-from saijiki.models.causes.terms import typed_key
+from saijiki.models.causes.names import typed_key
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,77 @@
+"""A term's text and its key. The key depends on the text alone, so whatever is shown can be typed back."""
+
+import threading
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import xxhash
+from sudachipy import Tokenizer
+
+from saijiki.models.causes.vocabulary import NOUNS
+from saijiki.models.errors import SaijikiError
+from saijiki.models.hashing import text_key
+from saijiki.models.japanese.memo import Memo, hash_ranges
+from saijiki.models.japanese.sudachi import code_points, dictionary, fold
+from saijiki.models.japanese.tokens import Tokens
+from saijiki.models.japanese.typed import MAX_LENGTH
+from saijiki.models.sorting import grouped
+
+# Before this, Sudachi takes 冷え for a noun and not for a verb.
+_CUE = "により"
+_lock = threading.Lock()
+_known: Memo[tuple[int, int, bytes]] = Memo()
+
+
+class Names(NamedTuple):
+    """One entry for each term. A spelling is a hash of the text."""
+
+    keys: np.ndarray
+    spellings: np.ndarray
+    texts: np.ndarray
+
+
+def names_of(tokens: Tokens, terms: np.ndarray) -> Names:
+    text, codes, is_verb = tokens.sentences.text, tokens.sentences.codes, terms["verb"] >= 0
+    of_start, start = tokens.starts[terms["of_first"]], tokens.starts[terms["first"]]
+    of_end = np.where(terms["of_end"] > 0, tokens.ends[terms["of_end"] - 1], of_start)
+    end = np.where(is_verb, start, tokens.ends[terms["end"] - 1])
+    hashes = hash_ranges(codes, start, end, hash_ranges(codes, of_start, of_end, terms["verb"]))
+    hashes, copies = grouped(hashes.view(np.uint64))
+    once = np.empty(len(hashes), np.intp)
+    once[copies] = np.arange(len(copies))
+    spans = np.stack([of_start, of_end, start, end, terms["verb"]], 1)[once]
+
+    def name(row: int) -> tuple[int, int, bytes]:
+        of_start, of_end, start, end, verb = spans[row].tolist()
+        head = NOUNS[verb] if verb >= 0 else text[start:end]
+        shown = _tidy(f"{text[of_start:of_end]}の{head}" if of_end > of_start else head)
+        return _key(shown), xxhash.xxh32_intdigest(shown.encode()), shown.encode()
+
+    names = np.array(_known.recall(hashes, name), [("key", "u8"), ("spelling", "u4"), ("text", "O")])
+    return Names(*(names[column][copies] for column in ("key", "spelling", "text")))
+
+
+def typed_key(text: str) -> int:
+    """The key of a term as a user types it."""
+    if not 0 < len(text.strip()) <= MAX_LENGTH:
+        raise SaijikiError(f"a cause or an effect is a noun of 1 to {MAX_LENGTH} characters, such as 猛暑 or 客の減少")
+    return _key(_tidy(text))
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()).split())
+
+
+def _key(text: str) -> int:
+    """引越し and 引っ越し are one term, and so are 価格の上昇 and 価格上昇."""
+    folded = fold(code_points(text + _CUE))
+    with _lock:
+        words = [word.normalized_form() for word in _tokenizer().tokenize(folded) if word.begin() < len(text)]
+    return text_key("".join(words).replace("の", "").replace(" ", ""))
+
+
+@cache
+def _tokenizer() -> Tokenizer:
+    return dictionary().tokenizer(fields={"normalized_form"})
