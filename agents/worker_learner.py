@@ -45,6 +45,7 @@ class LearnerProcess:
             self._child.communicate(timeout=STOP_SECONDS)
         except subprocess.TimeoutExpired:
             self._child.kill()
+            self._child.wait()
 
     def _start(self) -> None:
         command = [sys.executable, "-P", "-m", __name__]

@@ -2,15 +2,28 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import redis
+from hypothesis import HealthCheck, settings
 
 from saijiki.streams.store.server import embedded
+
+# The same examples on every run, and no verdict that depends on how long they take.
+settings.register_profile("steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("steady")
+
+
+def _answers(url):
+    with suppress(redis.ConnectionError, redis.TimeoutError), redis.Redis.from_url(url) as client:
+        return client.ping()
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +34,7 @@ def redis_url():
         socket = Path(folder, "socket")
         command = [binary, "--port", "0", "--unixsocket", socket, "--save", ""]
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
-            while not socket.exists():
+            while not (socket.exists() and _answers(f"unix://{socket}")):
                 assert server.poll() is None, "redis-server did not start"
                 time.sleep(0.01)
             yield f"unix://{socket}"
@@ -42,11 +55,19 @@ def prefix():
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_settings_from_the_environment():
-    """A developer's SAIJIKI_REDIS must not send a test to their real store."""
+    """A developer's SAIJIKI_REDIS must not send a test to their real store, nor their terminal shape its output."""
+    terminal = ("COLUMNS", "LINES", "NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE")
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("SAIJIKI_")]:
+        for name in [name for name in os.environ if name.startswith("SAIJIKI_") or name in terminal]:
             patch.delenv(name)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _ctrl_c_works():
+    """A shell starts `pytest &` with SIGINT ignored, which the commands that tests interrupt would inherit."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _fail_if_skipped_in_ci(report):

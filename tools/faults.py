@@ -80,9 +80,9 @@ class Pipeline:
 
     def drain(self) -> int:
         """Wait until every message is counted, with no worker having exited. Returns how many they are."""
-        with closing(Topics(self.cluster)) as topics:
-            topic = topics.find([POSTS])[POSTS]
-            messages = sum(map(len, topics.extents(topic)))
+        with closing(wait_for(lambda: Topics(self.cluster), "the broker")) as topics:
+            topic = wait_for(lambda: topics.find([POSTS]), "the topic")[POSTS]
+            messages = sum(map(len, wait_for(lambda: topics.extents(topic), "the partitions' leaders")))
 
         def counted() -> bool:
             self._check_workers()
@@ -136,14 +136,11 @@ def kill_a_worker(pipeline: Pipeline, posts: Sequence[Post]) -> None:
 
 def freeze_a_worker(pipeline: Pipeline, posts: Sequence[Post]) -> None:
     """It wakes holding a batch that the other worker has counted meanwhile."""
-    with pipeline.mid_batch(posts) as worker:
-        frozen = [worker.process, *worker.process.children()]
-        for process in frozen:
-            process.suspend()
-    joins = worker.log().count(JOINED)
-    pipeline.drain()
-    for process in frozen:
-        process.resume()
+    with ExitStack() as freeze:
+        with pipeline.mid_batch(posts) as worker:
+            freeze.enter_context(worker.frozen())
+        joins = worker.log().count(JOINED)
+        pipeline.drain()
     worker.wait_to_log(JOINED, joins + 1)
 
 
@@ -158,7 +155,7 @@ def join_and_leave(pipeline: Pipeline, posts: Sequence[Post]) -> None:
     with pipeline.mid_batch(posts[half:]) as worker:
         worker.process.terminate()
     pipeline.workers.remove(worker)
-    assert worker.process.wait(60) == 0, worker.log()
+    assert worker.wait() == 0, worker.log()
 
 
 def kill_redis(pipeline: Pipeline, posts: Sequence[Post]) -> None:
@@ -174,11 +171,12 @@ def kill_redis(pipeline: Pipeline, posts: Sequence[Post]) -> None:
 def lose_commits(pipeline: Pipeline, posts: Sequence[Post]) -> None:
     """Redis comes back without commits that it had acknowledged, as after a power cut."""
     journal = pipeline.redis.journal()
-    before = journal.stat().st_size
+    before = pipeline.redis.written()
     pipeline.publish(posts)
     pipeline.drain()
+    after = pipeline.redis.written()
     pipeline.redis.stop(signal.SIGKILL)
-    os.truncate(journal, before + pipeline.random.randrange((journal.stat().st_size - before) // 2))
+    os.truncate(journal, before + pipeline.random.randrange((after - before) // 2))
     pipeline.redis.start()
     pipeline.drain()
     pipeline.redis.journal()
@@ -196,9 +194,8 @@ def kill_the_learner(pipeline: Pipeline, posts: Sequence[Post]) -> None:
     leader = pipeline.learner()
     pipeline.publish(posts)
     pipeline.dawdle()
-    for process in leader.process.children():
-        process.kill()
-    pipeline.stop_worker(leader, signal.SIGKILL)
+    pipeline.workers.remove(leader)
+    leader.close()
     pipeline.add_worker().wait_to_join()
     pipeline.learner()
 

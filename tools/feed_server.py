@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
 from typing import Any, Self
 from xml.sax.saxutils import escape
 
@@ -62,6 +63,10 @@ class FeedServer(ThreadingHTTPServer):
         self.visits: list[Visit] = []
         self.connections = self.busy = self.busiest = 0
         self.lock, self.release = threading.Lock(), threading.Event()
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # HTTPServer's also asks DNS for its own name, which may take a long time.
+        self.server_port = self.server_address[1]
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()

@@ -2,13 +2,14 @@
 
 import os
 import random
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,17 +26,26 @@ T = TypeVar("T")
 LAUNCHER = Path(__file__).resolve().parents[1] / "deploy/kafka/run"
 SAIJIKI = [sys.executable, "-c", "from saijiki.cli import main; main(prog_name='saijiki')"]
 PATIENCE_SECONDS = 180
-# Each is given out once. They lie below 32768, where the system picks none for other sockets.
-_PORTS = iter(random.Random().sample(range(20_000, 32_768), k=12_768))
+# Each is given out once. Chromium refuses some lower ones, and systems pick higher ones for other sockets.
+_PORTS = iter(random.Random().sample(range(10_100, 16_000), k=5900))
+# Signals to our own process group miss a service, so where it can, it dies with us.
+_WITH_US = ["setpriv", "--pdeathsig", "KILL"] if shutil.which("setpriv") else []
 
 
 def wait_for(condition: Callable[[], T | None], what: str, every: float = 0.1, seconds: float = PATIENCE_SECONDS) -> T:
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
+    """A passing failure of Kafka, as while a new partition has no leader, counts as not yet."""
+    deadline, failure = time.monotonic() + seconds, None
+    while True:
+        try:
+            if result := condition():
+                return result
+        except KafkaFailure as error:
+            if not error.passing:
+                raise
+            failure = error
         if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {seconds} s for {what}")
+            raise TimeoutError(f"waited {seconds} s for {what}") from failure
         time.sleep(every)
-    return result
 
 
 def free_port() -> int:
@@ -58,7 +68,13 @@ class Service:
     def start(self) -> None:
         with self._log.open("ab") as log:
             self.process = psutil.Popen(
-                self._command, cwd=self._log.parent, env=self._environment, stdout=log, stderr=subprocess.STDOUT
+                [*_WITH_US, *self._command],
+                cwd=self._log.parent,
+                env=self._environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,  # A process group with a stopped member gets SIGHUP when it is orphaned.
             )
         try:
             self.wait_for(self._ready, f"{self._log.stem} to start", seconds=600)
@@ -68,14 +84,26 @@ class Service:
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
         self.process.send_signal(how)
+        return self.wait()
+
+    def wait(self) -> int:
         return self.process.wait(PATIENCE_SECONDS)
 
     def close(self) -> None:
-        with suppress(psutil.NoSuchProcess):
-            for child in self.process.children():
-                child.kill()
-        with suppress(psutil.NoSuchProcess):
-            self.stop(signal.SIGKILL)
+        """Kill it together with its children."""
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.wait()
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Inside, neither it nor its children run."""
+        os.killpg(self.process.pid, signal.SIGSTOP)
+        try:
+            self.wait_for(lambda: self.process.status() == psutil.STATUS_STOPPED, f"{self._log.stem} to freeze")
+            yield
+        finally:
+            os.killpg(self.process.pid, signal.SIGCONT)
 
     def check(self) -> None:
         if self.process.poll() is not None:
@@ -101,7 +129,8 @@ class Broker(Service):
     def __init__(self, folder: Path, settings: Sequence[str] = (), port: int | None = None) -> None:
         self.port = port or free_port()
         self.hosts = f"127.0.0.1:{self.port}"
-        super().__init__([LAUNCHER, self.port, folder.resolve(), *settings], folder / "broker.log")
+        command = [sys.executable, LAUNCHER, "--controller-port", free_port(), self.port, folder.resolve(), *settings]
+        super().__init__(command, folder / "broker.log")
 
     def _ready(self) -> bool:
         with closing(socket.socket()) as client:
@@ -119,7 +148,7 @@ class RedisServer(Service):
     def __init__(self, folder: Path) -> None:
         self.folder, port = folder, free_port()
         self.url = f"redis://127.0.0.1:{port}"
-        self.client: Any = redis.Redis(host="127.0.0.1", port=port, retry=Retry(NoBackoff(), 0))
+        self.client: Any = redis.Redis.from_url(self.url, socket_timeout=PATIENCE_SECONDS, retry=Retry(NoBackoff(), 0))
         settings = ["--save", "", "--appendonly", "yes", "--auto-aof-rewrite-percentage", "0"]
         super().__init__(["redis-server", "--bind", "127.0.0.1", "--port", port, *settings], folder / "redis.log")
 
@@ -135,8 +164,13 @@ class RedisServer(Service):
         [path] = self.folder.glob("appendonlydir/*.incr.aof")
         return path
 
+    def written(self) -> int:
+        """The length of that file once it holds every acknowledged write, which a slow disk delays."""
+        self.wait_for(lambda: not self.client.info("persistence")["aof_buffer_length"], "Redis to write")
+        return self.journal().stat().st_size
+
     def _ready(self) -> bool:
-        with suppress(redis.ConnectionError):
+        with suppress(redis.ConnectionError, redis.TimeoutError):
             return not self.client.info("persistence")["loading"]
         return False
 

@@ -55,7 +55,7 @@ class Rig:
         async def run():
             poller = Poller(self.store, self.destination, Fetcher(6, 600, None), ReadOptions(), 0.05, once=False)
             task = asyncio.create_task(poller.run(Subscriptions(urls), refresh))
-            await asyncio.to_thread(wait_for, lambda: task.done() or condition(), "the poller", 0.02, 30)
+            await asyncio.to_thread(wait_for, lambda: task.done() or condition(), "the poller", 0.02)
             task.cancel()
             with suppress(asyncio.CancelledError):
                 await task

@@ -37,5 +37,5 @@ def test_sigterm_finishes_the_batch(pipeline):
     before = pipeline.store.counters()["posts"]
     with pipeline.mid_batch([parse_post(post("last"))]) as only_worker:
         only_worker.process.terminate()
-    assert only_worker.process.wait(60) == 0
+    assert only_worker.wait() == 0
     assert pipeline.store.counters()["posts"] == before + 1

@@ -29,7 +29,7 @@ def test_posts_that_retention_deleted_are_reported_loudly(site, broker):
     worker = site.start_worker("--heartbeat-file", heartbeat)
     with site.counting(posts=5):
         kcat(broker, "-P", "-t", site.posts, "-p", 3, lines=posts("early", 5))
-    assert heartbeat.exists()
+    assert site.wait_for(heartbeat.exists, "a heartbeat")
     children = worker.process.children()
     assert worker.stop(signal.SIGTERM) == 0
     assert children and not any(child.is_running() for child in children)

@@ -1,6 +1,7 @@
 import time
 
 from kafka_clients import kcat, post
+from rig import wait_for
 
 from saijiki.agents import learn
 from saijiki.agents.worker_patience import PatientLearner
@@ -24,6 +25,7 @@ def test_refreshes_are_rarer_under_a_backlog_unless_one_is_awaited(site, broker,
 
     monkeypatch.setattr(lag, "STALE_SECONDS", 600)
     kcat(broker, "-P", "-t", site.posts, lines=[post(n) for n in range(lag.BACKLOG_MESSAGES + 1)])
+    wait_for(lambda: site.topics.extents(topic), "every partition to have its leader")
     lag.record(site.topics, topic, store)
     assert not due_after(learn.REST_AFTER_MUCH + 1)
     assert due_after(learn.REST_AFTER_LITTLE + 1)

@@ -11,16 +11,18 @@ import pytest
 import redis
 from kafka.admin import (
     ACL,
+    ACLFilter,
     ACLOperation,
     ACLPermissionType,
     ACLResourcePatternType,
     ResourcePattern,
+    ResourcePatternFilter,
     ResourceType,
     ScramMechanism,
     UserScramCredentialUpsertion,
 )
 from kafka_clients import admin, post
-from rig import SAIJIKI, Service, Worker, free_port
+from rig import SAIJIKI, Service, Worker, free_port, wait_for
 
 from saijiki.streams.kafka import clients
 from saijiki.streams.kafka.clients import KafkaFailure
@@ -82,6 +84,10 @@ def hosts(start_broker, pem):
             for mechanism in (ScramMechanism.SCRAM_SHA_256, ScramMechanism.SCRAM_SHA_512):
                 client.alter_user_scram_credentials([UserScramCredentialUpsertion("basho", mechanism, PASSWORD)])
             client.create_acls([allow(*right) for right in RIGHTS])
+            # The broker learns of these a moment after the controller, and in the same order.
+            anything = ResourcePatternFilter(ResourceType.ANY, None, ACLResourcePatternType.ANY)
+            every = ACLFilter(None, None, ACLOperation.ANY, ACLPermissionType.ANY, anything)
+            broker.wait_for(lambda: len(client.describe_acls(every)[0]) == len(RIGHTS), "the ACLs")
         yield hosts
 
 
@@ -93,7 +99,7 @@ def rediss(pem, redis_url, tmp_path_factory):  # redis_url skips the tests where
     command = ["redis-server", "--bind", "127.0.0.1", "--port", 0, *tls, "--tls-auth-clients", "no"]
 
     def answers():
-        with suppress(redis.ConnectionError), redis.Redis.from_url(url) as client:
+        with suppress(redis.ConnectionError, redis.TimeoutError), redis.Redis.from_url(url) as client:
             return client.ping()
 
     log = tmp_path_factory.mktemp("rediss") / "redis.log"
@@ -161,15 +167,24 @@ def test_a_group_that_acls_forbid_ends_the_worker(hosts, rediss, prefix):
     assert status == 1 and "GroupAuthorizationFailed" in said.splitlines()[-1] and "Traceback" not in said
 
 
+def assert_refused(cluster, cause):
+    """Every attempt has to fail. One that a busy broker leaves unanswered cannot name the cause."""
+
+    def named():
+        with pytest.raises(KafkaFailure) as refusal:
+            Topics(cluster)
+        return cause in str(refusal.value)
+
+    wait_for(named, f"a refusal that says {cause}")
+
+
 @pytest.mark.parametrize(("listener", "cause"), [("SASLTLS", "CERTIFICATE_VERIFY_FAILED"), ("SASL", "with TLS")])
 def test_a_password_is_not_sent_to_an_unverified_or_unencrypted_broker(listener, cause, hosts, monkeypatch):
     monkeypatch.setattr(clients, "CONNECT_SECONDS", 3)
-    with pytest.raises(KafkaFailure, match=cause):
-        Topics(Cluster(hosts[listener], user="basho", password=PASSWORD))
+    assert_refused(Cluster(hosts[listener], user="basho", password=PASSWORD), cause)
 
 
 def test_a_certificate_for_another_name_is_refused(hosts, pem, monkeypatch):
     monkeypatch.setattr(clients, "CONNECT_SECONDS", 3)
     cluster = Cluster(hosts["MUTUAL"].replace("127.0.0.1", "localhost"), ca=pem.certificate, certificate=pem.both)
-    with pytest.raises(KafkaFailure, match="CERTIFICATE_VERIFY_FAILED"):
-        Topics(cluster)
+    assert_refused(cluster, "CERTIFICATE_VERIFY_FAILED")

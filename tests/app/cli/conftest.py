@@ -2,12 +2,14 @@ import json
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
 import psutil
 import pytest
 from click.testing import CliRunner
+from rig import wait_for
 
 from saijiki.cli import main
 
@@ -49,17 +51,21 @@ def start(tmp_path):
         """The server overwrites its environment with a title, which names its socket."""
         return [p for p in psutil.process_iter(["environ", "cmdline"]) if scratch.name in str(p.info)]
 
-    start.descendants = descendants
+    def kill_everything():
+        for process in descendants():
+            with suppress(psutil.NoSuchProcess):  # It has followed its parent.
+                process.kill()
+
+    start.descendants, start.kill_everything = descendants, kill_everything
     with scratch:
         yield start
-        _, left = psutil.wait_procs(descendants(), timeout=2)
-        left = [process for process in descendants() if process in left]
-        for process in left:
-            process.kill()
-        for process in started:
-            with process:
-                pass
-        assert not left
+        try:
+            wait_for(lambda: not descendants(), "every process of the command to end", seconds=60)
+        finally:
+            kill_everything()
+            for process in started:
+                with process:
+                    pass
         assert not list(Path(scratch.name).glob("saijiki-*"))
 
 

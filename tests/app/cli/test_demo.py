@@ -31,8 +31,9 @@ def test_the_last_months_arrive_while_the_dashboard_runs(start):
         assert line, messages
     assert "Counted 453 posts" in messages
     url = messages.partition("Dashboard: ")[2].split()[0]
-    assert httpx.get(f"{url}/api/status", trust_env=False).json()["posts"] == 550
-    assert "<html" in httpx.get(url, trust_env=False).text
+    with httpx.Client(base_url=url, timeout=180, trust_env=False) as client:
+        assert client.get("/api/status").json()["posts"] == 550
+        assert "<html" in client.get("/").text
     os.killpg(process.pid, signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == ("", 0)
 

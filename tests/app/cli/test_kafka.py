@@ -2,6 +2,7 @@
 
 import random
 import socket
+from contextlib import ExitStack
 
 import pytest
 from kafka_clients import admin, consume, post
@@ -48,14 +49,12 @@ def test_only_acknowledged_posts_are_reported(broker, prefix, monkeypatch):
     def records():
         yield from (parse_post(post(n)) for n in range(BATCH_POSTS))
         monkeypatch.setattr(producer, "DELIVERY_SECONDS", -4)  # What is left is a second to flush.
-        broker.process.suspend()
+        freeze.enter_context(broker.frozen())
         yield parse_post(post("unacknowledged"))
 
-    try:
-        with pytest.raises(SaijikiError, match=f"did not acknowledge.*{BATCH_POSTS:,} posts were acknowledged"):
-            publish(Cluster(broker.hosts, prefix), records())
-    finally:
-        broker.process.resume()
+    report = f"did not acknowledge.*{BATCH_POSTS:,} posts were acknowledged"
+    with ExitStack() as freeze, pytest.raises(SaijikiError, match=report):
+        publish(Cluster(broker.hosts, prefix), records())
 
 
 def test_an_absent_broker_is_one_line(run, sample, monkeypatch):

@@ -92,7 +92,7 @@ def test_no_examples_leaves_no_sentence_on_disk(run, tmp_path):
 
 
 def test_a_users_redis_is_untouched_outside_the_prefix(run, sample, diary, redis_url, prefix):
-    admin, user = Redis.from_url(redis_url), f"user-{prefix}"
+    admin, user = Redis.from_url(redis_url, socket_timeout=None), f"user-{prefix}"
     admin.set(f"{prefix}-neighbour", "theirs")
     rules = ["on", ">secret", f"~{prefix}:*", "+@all", "-@dangerous", "+info", "-select", "-script", "+script|load"]
     admin.execute_command("ACL", "SETUSER", user, *rules)
@@ -119,7 +119,7 @@ def wait_for_a_commit(folder, process):
             time.sleep(0.005)
 
     wait_until(lambda: holds_store(folder))
-    with embedded(folder) as url, Redis.from_url(url) as client:
+    with embedded(folder) as url, Redis.from_url(url, socket_timeout=None) as client:
         wait_until(lambda: int(client.hget("saijiki:counters", "posts") or 0))
 
 
@@ -138,8 +138,8 @@ def test_an_interrupted_replay_is_finished_by_running_it_again(start, run, archi
         case "kill the command":
             process.kill()
         case "kill everything":
-            for descendant in start.descendants():
-                descendant.kill()
+            process.kill()  # First, or it might see a worker die and exit by itself.
+            start.kill_everything()
     process.wait()
     messages = process.communicate()[1]
     assert process.returncode == {"ctrl-c": 130, "terminate": 143}.get(how, -9)

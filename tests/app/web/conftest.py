@@ -66,8 +66,13 @@ def blank(serve):
 
 
 @pytest.fixture
-def own_site(almanac, serve):
-    return serve(fill(almanac))
+def diary(almanac):
+    return fill(almanac)
+
+
+@pytest.fixture
+def own_site(diary, serve):
+    return serve(diary)
 
 
 @pytest.fixture(scope="module")

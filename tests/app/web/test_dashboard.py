@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import asdict
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
+from rig import free_port
 
 from saijiki.agents.chains import ChainStudy
 from saijiki.streams.feeds.state import Health
@@ -202,7 +202,9 @@ def test_an_empty_store_says_what_to_do_and_fills_by_itself(visit, blank):
     expect(page.locator("main")).to_contain_text("Too few months")
 
 
-def test_a_page_says_when_it_is_cut_off_and_catches_up_afterwards(visit, own_site, serve):
+def test_a_page_says_when_it_is_cut_off_and_catches_up_afterwards(visit, diary, serve):
+    port = free_port()
+    own_site = serve(diary, port=port)
     page = visit(own_site, CHAIN)
     expect(page.locator("#pulse")).to_contain_text("Live")
     settled(page)
@@ -210,7 +212,7 @@ def test_a_page_says_when_it_is_cut_off_and_catches_up_afterwards(visit, own_sit
     expect(page.locator("#offline")).to_contain_text("saijiki serve")
     expect(page.locator(".verdict .badge")).to_have_text("Summer")
     own_site.almanac.label("窓を閉める", "冷房をつける", "autumn")
-    serve(port=urlsplit(own_site.url).port)
+    serve(port=port)
     expect(page.locator(".verdict .badge")).to_have_text("Autumn")
     expect(page.locator("#offline")).to_be_hidden()
 

@@ -41,7 +41,8 @@ def test_a_client_hears_of_a_post(blank):
         assert next(event["data"] for event in events if event["data"].get("posts"))["posts"] == 1
 
 
-def test_a_client_hears_of_a_change_and_resumes_after_it(own_site):
+def test_a_client_hears_of_a_change_and_resumes_after_it(diary, serve):
+    own_site = serve(diary, read_only=True)  # It runs no refresh, which could change other chains at any moment.
     with listening(own_site) as events:
         next(events)
         own_site.almanac.label(*PAIR, "winter")
@@ -78,18 +79,18 @@ def test_a_client_whose_changes_were_trimmed_is_told_to_reload(own_site, last_id
         assert next(events)["event"] == "reload"
 
 
-def test_a_client_that_stops_reading_holds_up_nobody_and_misses_nothing(own_site):
+def test_a_client_that_stops_reading_holds_up_nobody_and_misses_nothing(diary):
     async def next_change(client):
         return await anext(chunk async for chunk in client if b"event: change" in chunk)
 
     async def play():
-        broadcast = stream.Broadcast(own_site.almanac)
+        broadcast = stream.Broadcast(diary)
         async with broadcast.running(), asyncio.timeout(90):
             stalled, quick = (broadcast.follow(f"{broadcast.newest}-0") for _ in range(2))
             await anext(stalled)
             heard = b""
             for class_ in ("winter", "spring", "autumn"):
-                own_site.almanac.label(*PAIR, class_)
+                diary.label(*PAIR, class_)
                 heard += await next_change(quick)
             return heard, await next_change(stalled)
 

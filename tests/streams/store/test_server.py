@@ -20,7 +20,7 @@ import resource, sys, redis
 from saijiki.streams.store.server import embedded
 {before}
 with embedded(sys.argv[1]) as url:
-    client = redis.Redis.from_url(url)
+    client = redis.Redis.from_url(url, socket_timeout=None)
     {body}
 """
 
@@ -31,8 +31,12 @@ def client_process(folder, body, before=""):
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, text=True, start_new_session=True)
 
 
+def connect(url):
+    return Redis.from_url(url, socket_timeout=None)  # A busy disk can outlast the default.
+
+
 def server_pid(url):
-    return Redis.from_url(url).info("server")["process_id"]
+    return connect(url).info("server")["process_id"]
 
 
 def alive(pid):
@@ -46,10 +50,10 @@ def test_data_survives_in_a_deep_japanese_folder(tmp_path):
     folder = tmp_path / ("歳時記 の#データ%" * 6) / ("深い" * 30)
     assert not holds_store(folder)
     with embedded(folder) as url:
-        Redis.from_url(url).set("季語", "雪")
+        connect(url).set("季語", "雪")
     assert holds_store(folder)
     with embedded(folder) as url:
-        assert Redis.from_url(url).get("季語") == "雪".encode()
+        assert connect(url).get("季語") == "雪".encode()
 
 
 def test_the_server_is_private_and_leaves_nothing(tmp_path):
@@ -75,14 +79,14 @@ def test_the_last_client_stops_the_server(tmp_path):
 def test_racing_clients_lose_no_write(tmp_path):
     def visit(_):
         with embedded(tmp_path) as url:
-            Redis.from_url(url).incr("visits")
+            connect(url).incr("visits")
             return server_pid(url)
 
     with ThreadPoolExecutor(4) as pool:
         pids = set(pool.map(visit, range(24)))
     assert not any(map(alive, pids))
     with embedded(tmp_path) as url:
-        assert Redis.from_url(url).get("visits") == b"24"
+        assert connect(url).get("visits") == b"24"
 
 
 def test_an_orphan_is_adopted_and_stopped(tmp_path):
@@ -104,13 +108,13 @@ def test_ctrl_c_reaches_the_client_only(tmp_path):
 
 def test_a_killed_server_and_a_torn_tail_lose_only_the_tail(tmp_path):
     with embedded(tmp_path) as url:
-        Redis.from_url(url).set("kept", 1)
+        connect(url).set("kept", 1)
         os.kill(server_pid(url), signal.SIGKILL)
     socket = Path(url.removeprefix("unix://"))
     with next(tmp_path.glob("store/*.incr.aof")).open("ab") as log:
         log.write(b"*1\r\n$5\r\nMULTI\r\n*3\r\n$3\r\nSET\r\n$4\r\ntorn\r\n$1\r\n1\r\n*3\r\n$3\r\nSE")
     with embedded(tmp_path) as url:
-        assert Redis.from_url(url).keys() == [b"kept"]
+        assert connect(url).keys() == [b"kept"]
     assert not socket.parent.exists()
 
 
@@ -118,15 +122,15 @@ def test_a_copy_of_a_folder_in_use_is_a_store_of_its_own(tmp_path):
     with embedded(tmp_path / "original") as url:
         shutil.copytree(tmp_path / "original", tmp_path / "copy")
         with embedded(tmp_path / "copy") as other:
-            Redis.from_url(other).set("only", "there")
-        assert Redis.from_url(url).keys() == []
+            connect(other).set("only", "there")
+        assert connect(url).keys() == []
 
 
 def test_a_temporary_folder_is_deleted_but_not_while_it_is_in_use():
     with temporary_folder() as folder, embedded(folder) as url:
         with temporary_folder():
             pass
-        assert Redis.from_url(url).ping() and holds_store(folder)
+        assert connect(url).ping() and holds_store(folder)
     assert not folder.exists()
 
 
@@ -134,7 +138,7 @@ def test_a_long_log_is_compacted_on_closing_and_a_short_one_is_not(tmp_path, mon
     monkeypatch.setattr(server, "COMPACT_BYTES", 10_000)
     for size, log_is_empty in ((20_000, True), (100, False)):
         with embedded(tmp_path) as url:
-            Redis.from_url(url).set(str(size), b"x" * size)
+            connect(url).set(str(size), b"x" * size)
         (log,) = tmp_path.glob("store/*.incr.aof")
         assert (log.stat().st_size == 0) == log_is_empty
 
