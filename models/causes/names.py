@@ -1,25 +1,27 @@
 """A term's text and its key. The key depends on the text alone, so whatever is shown can be typed back."""
 
+import re
 import threading
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import xxhash
-from sudachipy import Tokenizer
+from sudachipy import MorphemeList, Tokenizer
 
 from saijiki.models.causes.vocabulary import NOUNS
 from saijiki.models.errors import SaijikiError
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese.memo import Memo, hash_ranges
-from saijiki.models.japanese.sudachi import code_points, dictionary, fold
+from saijiki.models.japanese.sudachi import dictionary
 from saijiki.models.japanese.tokens import Tokens
 from saijiki.models.japanese.typed import MAX_LENGTH
 from saijiki.models.sorting import grouped
 
 # Before this, Sudachi takes 冷え for a noun and not for a verb.
-_CUE = "により"
+_PARTICLE = "を"
+_OF = re.compile("(?<![ぁ-ん])の(?![ぁ-ん])")
 _lock = threading.Lock()
 _known: Memo[tuple[int, int, bytes]] = Memo()
 
@@ -47,7 +49,8 @@ def names_of(tokens: Tokens, terms: np.ndarray) -> Names:
         of_start, of_end, start, end, verb = spans[row].tolist()
         head = NOUNS[verb] if verb >= 0 else text[start:end]
         shown = _tidy(f"{text[of_start:of_end]}の{head}" if of_end > of_start else head)
-        return _key(shown), xxhash.xxh32_intdigest(shown.encode()), shown.encode()
+        encoded = shown.encode("utf-8", "replace")
+        return _key(encoded.decode()), xxhash.xxh32_intdigest(encoded), encoded
 
     names = np.array(_known.recall(hashes, name), [("key", "u8"), ("spelling", "u4"), ("text", "O")])
     return Names(*(names[column][copies] for column in ("key", "spelling", "text")))
@@ -57,21 +60,27 @@ def typed_key(text: str) -> int:
     """The key of a term as a user types it."""
     if not 0 < len(text.strip()) <= MAX_LENGTH:
         raise SaijikiError(f"a cause or an effect is a noun of 1 to {MAX_LENGTH} characters, such as 猛暑 or 客の減少")
-    return _key(_tidy(text))
+    return _key(_tidy(text.encode("utf-8", "replace").decode()))
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()).split())
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def _key(text: str) -> int:
     """引越し and 引っ越し are one term, and so are 価格の上昇 and 価格上昇."""
-    folded = fold(code_points(text + _CUE))
+    return text_key("".join(map(_normalised, _OF.split(text))))
+
+
+@lru_cache(1 << 16)
+def _normalised(compound: str) -> str:
     with _lock:
-        words = [word.normalized_form() for word in _tokenizer().tokenize(folded) if word.begin() < len(text)]
-    return text_key("".join(words).replace("の", "").replace(" ", ""))
+        tokenizer, buffer = _tokenizer()
+        words = [word.normalized_form() for word in tokenizer.tokenize(compound.lower() + _PARTICLE, out=buffer)]
+    return "".join(words).removesuffix(_PARTICLE).replace("の", "").replace(" ", "")
 
 
 @cache
-def _tokenizer() -> Tokenizer:
-    return dictionary().tokenizer(fields={"normalized_form"})
+def _tokenizer() -> tuple[Tokenizer, MorphemeList]:
+    tokenizer = dictionary().tokenizer(fields={"normalized_form"})
+    return tokenizer, tokenizer.tokenize("")
