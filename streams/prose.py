@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping
 from functools import cache, partial
+from itertools import filterfalse
 
 _BLOCKS = re.compile(
     "address|article|aside|blockquote|br|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer|h[1-6r]|header"
@@ -76,12 +77,13 @@ def _prose(html: str, with_quotations: bool) -> str:
     text = _collector().text_of(text, with_quotations) if "<" in plain or "&" in plain else plain
     if "[" in text:
         text = _HATENA_EMBED.sub("", text)
-    lines = (line.strip() for line in _SPACES.sub(" ", text).splitlines())
-    return "\n".join(line for line in lines if line and not _NOT_A_SENTENCE.fullmatch(line)).replace(_CODE, "")
+    lines = filter(None, map(str.strip, _SPACES.sub(" ", text).splitlines()))
+    return "\n".join(filterfalse(_NOT_A_SENTENCE.fullmatch, lines)).replace(_CODE, "")
 
 
 def markdown_to_prose(markdown: str) -> str:
-    text = _MARKDOWN_EXTRAS.sub("", _TEMPLATE_TAG.sub(_stand_in, _without_template_blocks(markdown)))
+    text = _TEMPLATE_TAG.sub(_stand_in, _without_template_blocks(markdown)) if "{" in markdown else markdown
+    text = _MARKDOWN_EXTRAS.sub("", text)
     # Indented Japanese is a paragraph, though CommonMark takes it for code.
     text = _INDENT.sub("", text.encode("utf-8", "replace").decode())
     html = _markdown_renderer()(text)

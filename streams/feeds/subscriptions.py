@@ -1,6 +1,5 @@
 """The feeds to poll: URLs, and files that list them."""
 
-import io
 import logging
 import re
 import unicodedata
@@ -13,7 +12,7 @@ from yarl import URL
 from saijiki.models.errors import SaijikiError
 from saijiki.streams.feeds.addresses import web_url
 from saijiki.streams.post import Rejected
-from saijiki.streams.readers.archive import HEAD, Archive
+from saijiki.streams.readers.archive import Archive, in_memory
 from saijiki.streams.readers.options import ReadOptions
 from saijiki.streams.readers.xml import parse_xml, root_name
 
@@ -100,7 +99,7 @@ def _listed(path: Path) -> Iterator[URL | Rejected]:
 
 def _entries(path: Path, data: bytes) -> list[tuple[int, str]]:
     """Each listed URL with its line."""
-    archive = Archive(str(path), io.BufferedReader(io.BytesIO(data), HEAD), ReadOptions(), path)
+    archive = Archive(str(path), in_memory(data), ReadOptions(), path)
     if not archive.head.startswith("<"):
         lines = [(number, line.strip("\ufeff \t\n\u3000")) for number, line in enumerate(archive.lines(), 1)]
         entries = [(number, line) for number, line in lines if line and not line.startswith("#")]

@@ -42,7 +42,7 @@ class Archive:
 
     @classmethod
     def of_bytes(cls, data: bytes, name: str = "", options: ReadOptions = ReadOptions()) -> Self:
-        return cls(name, io.BufferedReader(io.BytesIO(data), HEAD), options, PurePath())
+        return cls(name, in_memory(data), options, PurePath())
 
     @cached_property
     def head_bytes(self) -> bytes:
@@ -94,6 +94,10 @@ class Archive:
 
     def rejected(self, line: int | str, cause: object) -> Rejected:
         return Rejected(f"{self.name}:{line}", str(cause))
+
+
+def in_memory(data: bytes) -> io.BufferedReader:
+    return io.BufferedReader(io.BytesIO(data), min(len(data) + 1, HEAD))
 
 
 def _tidy(text: str) -> str:

@@ -28,14 +28,13 @@ _FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n")
 
 
 def read_text(archive: Archive) -> Iterator[Record]:
-    head, suffix = archive.head, archive.path.suffix.lower()
-    if not head:
-        reason = "empty" if suffix in MARKDOWN else "empty-file"
-        return iter([Skipped(reason)]) if len(archive.head_bytes) < HEAD else read_json_lines(archive)
-    if suffix in MARKDOWN or _FRONT_MATTER.match(head):
+    suffix = archive.path.suffix.lower()
+    if suffix in MARKDOWN or _FRONT_MATTER.match(archive.head):
         from saijiki.streams.readers.markdown import read_markdown
 
         return read_markdown(archive)
+    if not (head := archive.head):
+        return iter([Skipped("empty-file")]) if len(archive.head_bytes) < HEAD else read_json_lines(archive)
     if head.startswith("window.YTD."):
         from saijiki.streams.readers.x import read_x
 

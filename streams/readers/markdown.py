@@ -28,10 +28,12 @@ def read_markdown(archive: Archive) -> Iterator[Record]:
 
 
 def _record(archive: Archive) -> Record:
-    check_decoded(text := archive.whole_text())
+    if not (text := archive.whole_text()):
+        return Skipped("empty")
+    check_decoded(text)
     own, body = front_matter.split(text)
     site, path = site_of(archive), archive.path
-    matter = own | {name: value for name, value in site.defaults(archive).items() if name not in own}
+    matter = site.defaults(archive) | own
     columns = columns_of(tuple(matter), tuple(archive.options.columns.items()))
     fields = columns.nested_fields(list(matter.values()))
     below = path.parts[max(len(archive.folder.parts) - 1, 0) if archive.folder else -2 :]

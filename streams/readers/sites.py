@@ -182,6 +182,8 @@ class _Hugo(Site):
     def __init__(self, root: Parts, address: str, settings: Matter) -> None:
         super().__init__(root, address)
         self._settings = settings
+        self._last_folder: Parts = ()
+        self._is_draft = False
         patterns = _mapping(settings.get("permalinks"))
         self._patterns = _mapping(patterns.get("page")) or patterns
         languages = [_mapping(language) for language in _mapping(settings.get("languages")).values()]
@@ -196,9 +198,11 @@ class _Hugo(Site):
     def defaults(self, archive: Archive) -> Matter:
         """The settings, or a section's _index.md, can make a draft of everything below."""
         parts = archive.path.parts
-        sections = (_settings(archive, parts[:end], "_index.md") for end in range(len(self.root) + 1, len(parts)))
-        cascades = (rule for level in (self._settings, *sections) if level for rule in _listed(level.get("cascade")))
-        return {"draft": True} if any(_is_true(_mapping(rule).get("draft")) for rule in cascades) else {}
+        if (folder := parts[:-1]) != self._last_folder:
+            sections = (_settings(archive, parts[:end], "_index.md") for end in range(len(self.root) + 1, len(parts)))
+            rules = (rule for level in (self._settings, *sections) for rule in _listed(level.get("cascade")))
+            self._last_folder, self._is_draft = folder, any(_is_true(_mapping(rule).get("draft")) for rule in rules)
+        return {"draft": True} if self._is_draft else {}
 
     def permalink(self, archive: Archive, matter: Matter, date: datetime) -> str | None:
         if not (self.address and self._is_usual):

@@ -61,15 +61,7 @@ class Unpacker:
         self._on_read = on_read
         self._packed = self._expanded = 0
 
-    def outermost(self, file: IO[bytes], size: int = 0) -> io.BufferedReader:
-        """`size` is that of a file on disk. A small one is read at once, with no large buffer."""
-        if 0 < size < HEAD and len(data := file.read(size + 1)) == size:
-            self._packed = size
-            self._on_read(size)
-            return io.BufferedReader(io.BytesIO(data), size)
-        if size:
-            file.seek(0)
-
+    def outermost(self, file: IO[bytes]) -> io.BufferedReader:
         def count(size: int) -> None:
             self._packed = max(self._packed, file.tell()) if file.seekable() else self._packed + size
             self._on_read(self._packed)
