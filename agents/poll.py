@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -18,7 +17,7 @@ from saijiki.streams.feeds.entries import sift
 from saijiki.streams.feeds.fetch import CONNECTIONS, Answer, FeedFailure, Fetcher, Request
 from saijiki.streams.feeds.state import Bookmark, FeedNotes, Health, clock_time, pause
 from saijiki.streams.feeds.subscriptions import Subscriptions
-from saijiki.streams.post import Post, Record, Rejected, Skipped
+from saijiki.streams.post import Post, Record, Rejected, Skipped, tallied
 from saijiki.streams.readers import ReadOptions, narrowed
 from saijiki.streams.readers.feed import read_feed
 from saijiki.streams.store.store import Store
@@ -39,7 +38,7 @@ class Totals:
     posts: int = 0
     duplicates: int = 0
     rejected: int = 0
-    skipped: Counter[str] = field(default_factory=Counter)
+    skipped: dict[str, int] = field(default_factory=dict)
 
 
 class Poller:
@@ -190,14 +189,12 @@ class Poller:
             raise FeedFailure(f"cannot read the feed: {error!r}") from error
 
     def _account_for(self, records: Sequence[Record], health: Health) -> None:
-        posts = sum(isinstance(record, Post) for record in records)
+        def reject(record: Rejected) -> None:
+            health.rejected += 1
+            log.warning("Rejected %s: %s", record.where, record.cause)
+
+        posts = sum(isinstance(record, Post) for record in tallied(records, self._totals, reject))
         health.posts += posts
         self._totals.posts += posts
-        self._totals.skipped.update(record.reason for record in records if isinstance(record, Skipped))
-        for record in records:
-            if isinstance(record, Rejected):
-                health.rejected += 1
-                self._totals.rejected += 1
-                log.warning("Rejected %s: %s", record.where, record.cause)
         if posts and not self._once:
             log.info("%s: %s new", health.url, f"{posts:,}")

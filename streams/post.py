@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import unquote
 
 import orjson
@@ -91,6 +91,26 @@ class Rejected:
 
 
 Record = Post | Skipped | Rejected
+
+
+class LeftOut(Protocol):
+    rejected: int
+    skipped: dict[str, int]
+
+
+def tallied(
+    records: Iterable[Record], tally: LeftOut, on_reject: Callable[[Rejected], None] | None = None
+) -> Iterator[Post | Rejected]:
+    """The records that are not skipped. Those skipped and those rejected are counted in `tally` as they pass."""
+    for record in records:
+        if isinstance(record, Skipped):
+            tally.skipped[record.reason] = tally.skipped.get(record.reason, 0) + 1
+            continue
+        if isinstance(record, Rejected):
+            tally.rejected += 1
+            if on_reject:
+                on_reject(record)
+        yield record
 
 
 def parse_post(fields: Mapping[str, Any] | bytes, zone: tzinfo = JST, date_order: str | None = None) -> Post | Skipped:

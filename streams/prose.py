@@ -43,7 +43,10 @@ _MARKDOWN_EXTRAS = re.compile(
     r"^:::.*|^\$\$[^$]*+\$\$|^(?:import .* from |export const ).*|^@\[\w+\]\(.*|\[\^[^\[\]\s]++\]:?", re.MULTILINE
 )
 _INDENT = re.compile(r"^(?: {4,}+|\t++)(?=[ぁ-ヿ一-鿿「])", re.MULTILINE)
-_HATENA_EMBED = re.compile(r"\[(?:f:id:|asin:|isbn:|tex:|:contents|https?://[^\s\[\]:]++:(?:embed|title))[^\[\]\n]*+\]")
+# Hatena's notation for embeds, and FC2's and Cocolog's for emoji.
+_EMBED = re.compile(
+    r"\[(?:f:id:|asin:|isbn:|tex:|:contents|https?://[^\s\[\]:]++:(?:embed|title)|絵文字:|emoji:|E:)[^\[\]\n]*+\]"
+)
 
 _thread = threading.local()
 
@@ -76,7 +79,7 @@ def _prose(html: str, with_quotations: bool) -> str:
     plain = _BREAK.sub("\n", text)  # Many posts have no other markup, and need no parser.
     text = _collector().text_of(text, with_quotations) if "<" in plain or "&" in plain else plain
     if "[" in text:
-        text = _HATENA_EMBED.sub("", text)
+        text = _EMBED.sub("", text)
     lines = filter(None, map(str.strip, _SPACES.sub(" ", text).splitlines()))
     return "\n".join(filterfalse(_NOT_A_SENTENCE.fullmatch, lines)).replace(_CODE, "")
 

@@ -106,7 +106,7 @@ def feeds(
     rest = left_out(Summary(duplicates=totals.duplicates, rejected=totals.rejected, skipped=totals.skipped))
     say(f"{outcome} from {polls} in {time.monotonic() - started:.1f} s; {rest}.")
     if format_ != "table":
-        show([vars(totals) | {"skipped": dict(totals.skipped)}], format_, list(vars(totals)))
+        show([vars(totals)], format_, list(vars(totals)))
     if once and not finished:
         raise click.Abort
     sys.exit(1 if once and (totals.failed or totals.rejected) else 0)

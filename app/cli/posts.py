@@ -47,17 +47,12 @@ def posts(paths: tuple[str, ...], options: "ReadOptions", format_: str) -> None:
 
 
 def _rows(records: Iterable["Record"], summary: Summary) -> Iterator[Row]:
-    from saijiki.streams.post import Post, Skipped
+    from saijiki.streams.post import Post, tallied
 
-    for record in records:
+    for record in tallied(records, summary, report_rejected):
         if isinstance(record, Post):
             summary.posts += 1
             yield record.to_json()
-        elif isinstance(record, Skipped):
-            summary.skipped[record.reason] = summary.skipped.get(record.reason, 0) + 1
-        else:
-            summary.rejected += 1
-            report_rejected(record)
 
 
 def _start(text: str) -> str:

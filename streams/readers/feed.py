@@ -11,11 +11,12 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from saijiki.models.errors import SaijikiError
+from saijiki.streams import privacy
 from saijiki.streams.post import Post, Record, Rejected, Skipped
 from saijiki.streams.prose import html_to_prose
 from saijiki.streams.readers import wordpress
 from saijiki.streams.readers.archive import Archive, UnknownFormat
-from saijiki.streams.readers.blogs import blog_name
+from saijiki.streams.readers.blogs import blog_name, hosted_blog
 from saijiki.streams.readers.entry_keys import named
 from saijiki.streams.readers.json_values import JsonValues
 from saijiki.streams.readers.options import ReadOptions
@@ -28,11 +29,15 @@ _DATES = ("published", "issued", "pubdate", "dc:date", "dcterms:issued", "atom:p
 _DATES_OF_EDITS = ("updated", "modified", "atom:updated", "a10:updated", "dcterms:modified")
 _CUT_SHORT = re.compile(r"(?:\.\.\.|…|続きを(?:読む|みる|見る)|[Rr]ead more)[\W]{0,4}$")
 _READ_MORE = re.compile(r"\s?[\[(（]?(?:続きを(?:読む|みる|見る)|(?<=\[)…)[\W]{0,4}$")
-# WordPress's plug-ins sign each entry of a feed.
+# WordPress's plug-ins sign each entry of a feed, and Ameba explains why it gives only the opening.
 _SIGNATURE = re.compile(
     r"\n(?:The post .{1,300} (?:first appeared|appeared first) on .{1,200}|投稿 .{1,500} に最初に表示されました。)$"
+    r"|『著作権保護のため、記事の一部のみ表示されております。』"
 )
-_PROTECTED = re.compile(r"保護中[:：]|Protected: |この(?:投稿|コンテンツ|記事)はパスワードで保護されて")
+_PROTECTED = re.compile(
+    r"保護中[:：]|Protected: |(?:この|こちらの)(?:投稿|コンテンツ|記事)"
+    r"(?:はパスワードで保護されて|を閲覧するにはパスワード|は(?:アメンバー|ブロとも)(?:さん)?(?:限定|のみ))"
+)
 _COMMENT_FEED = re.compile(r"Comments (?:for|on:) |.*へのコメント$")
 _COMMENT_LINK = re.compile(r"#comment-\d+$|[?&]showComment=")
 _WAITING_ITEMS = 1000
@@ -136,9 +141,11 @@ class Entries:
     def _xml_entry(self, entry: Element, found: dict[str, Element], source: str, base: str) -> Record:
         if "app:control" in found and text_of(found["app:control"].find("{*}draft")) == "yes":
             return Skipped("draft")
+        if reason := _why_not_on_blogger(found):
+            return Skipped(reason)
         body = next((found[name] for name in _BODIES if _has_content(found.get(name))), None)
         shown = body if body is not None else next((found[name] for name in _SUMMARIES if name in found), None)
-        text = _SIGNATURE.sub("", _prose(shown))
+        text = _SIGNATURE.sub("", _prose(shown)).strip()
         guid = text_of(found.get("guid", found.get("id")))
         fields = {
             "id": guid,
@@ -147,7 +154,6 @@ class Entries:
             "url": text_of(found.get("feedburner:origlink")) or self._link(entry, base) or _permalink(found),
             "title": html.unescape(text_of(found.get("title"))),
             "text": text,
-            "status": text_of(found.get("blogger:status")),
         }
         # An RSS description is the whole post in some feeds and its opening in others.
         whole = body is not None or ("description" in found and not _CUT_SHORT.search(text[-20:]))
@@ -161,12 +167,14 @@ class Entries:
             return self.archive.rejected(
                 self._place(line, fields), f"the text is not valid {self.archive.encoding}: give --encoding"
             )
-        fields |= {"text": text[:-20] + _READ_MORE.sub("", text[-20:]), "markup": "none"}
+        ending, links_on = _READ_MORE.subn("", text[-20:])
+        whole = whole and not links_on
+        fields |= {"text": text[:-20] + ending, "markup": "none"}
         post = self.archive.post(self._place(line, fields), fields)
         if isinstance(post, Post):
             self.whole += whole
             self.summaries += not whole
-            post.source = post.source or blog_name(post.url or "").partition("/")[0] or None
+            post.source = hosted_blog(post.url) or post.source or blog_name(post.url or "").partition("/")[0] or None
         return post
 
     def _place(self, line: int, fields: dict[str, Any]) -> int | str:
@@ -199,11 +207,19 @@ def _is_comment(entry: Element, found: dict[str, Element], blog_title: str) -> b
     kinds = [term for tag in entry.iterchildren("{*}category") if "/kind#" in (term := tag.get("term", ""))]
     return bool(
         (kinds and not kinds[0].endswith("#post"))
-        or text_of(found.get("blogger:type")) == "COMMENT"
+        or text_of(found.get("blogger:type")).upper() == "COMMENT"
         or "thr:in-reply-to" in found
         or _COMMENT_LINK.search(text_of(found.get("link")))
         or _COMMENT_FEED.match(blog_title)
     )
+
+
+def _why_not_on_blogger(found: dict[str, Element]) -> str | None:
+    """Google Takeout's feed holds all of a blog's pages, drafts and trash."""
+    status = text_of(found.get("blogger:status")).lower() or "live"
+    if status != "live":
+        return "deleted" if "trash" in status else privacy.why_withheld({"status": status}) or "private"
+    return None if text_of(found.get("blogger:type")).lower() in ("", "post") else "page"
 
 
 def _has_content(element: Element | None) -> bool:

@@ -1,12 +1,15 @@
 """A Markdown file of Jekyll, Hugo or their like: one post, dated by its front matter or its path."""
 
 import re
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
 from saijiki.models.errors import SaijikiError
 from saijiki.streams import privacy
+from saijiki.streams.dates import parse_date
 from saijiki.streams.post import MAX_LABEL, Post, Record, Skipped, check_decoded, content_key
 from saijiki.streams.prose import html_to_prose, markdown_to_prose
 from saijiki.streams.readers import front_matter
@@ -37,9 +40,9 @@ def _record(archive: Archive) -> Record:
     columns = columns_of(tuple(matter), tuple(archive.options.columns.items()))
     fields = columns.nested_fields(list(matter.values()))
     below = path.parts[max(len(archive.folder.parts) - 1, 0) if archive.folder else -2 :]
-    if not _DRAFT_FOLDERS.isdisjoint(below) or _is_unbuilt(matter):
+    if not _DRAFT_FOLDERS.isdisjoint(below):
         return Skipped("draft")
-    if reason := privacy.why_withheld(fields):
+    if reason := privacy.why_withheld(fields) or _why_unbuilt(matter):
         return Skipped(reason)
     date = fields.get("timestamp")
     if date in (None, "", True, "true", "True"):  # Jekyll's `published: true` is no date.
@@ -78,10 +81,16 @@ def _is_page(path: PurePath, matter: dict[str, Any]) -> bool:
     return (named or not matter) and "_posts" not in path.parts
 
 
-def _is_unbuilt(matter: dict[str, Any]) -> bool:
+def _why_unbuilt(matter: dict[str, Any]) -> str | None:
     """Hugo's ways to keep a page off the site, beside `draft`."""
     build = matter.get("build") or matter.get("_build")
-    return isinstance(build, dict) and str(build.get("render")).lower() in ("never", "false")
+    never = isinstance(build, dict) and str(build.get("render")).lower() in ("never", "false")
+    if never or matter.get("headless") in (True, "true"):
+        return "draft"
+    if expiry := matter.get("expiryDate") or matter.get("expirydate"):
+        with suppress(SaijikiError):  # As for a date in the future.
+            return "deleted" if parse_date(expiry).timestamp() < time.time() else None
+    return None
 
 
 def _date_in(path: PurePath) -> str | None:

@@ -8,6 +8,7 @@ from saijiki.models.errors import SaijikiError
 from saijiki.streams.post import Record, Skipped
 from saijiki.streams.prose import html_to_prose
 from saijiki.streams.readers.archive import Archive
+from saijiki.streams.readers.blogs import hosted_blog
 from saijiki.streams.readers.json_values import JsonValues
 
 _PUBLIC = {"https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"}
@@ -37,11 +38,13 @@ def _record(archive: Archive, line: int, activity: dict[str, Any]) -> Record:
     audience = _audience(note) or _audience(activity)
     if _PUBLIC.isdisjoint(audience):
         return Skipped("private" if any(name.endswith("/followers") for name in audience) else "direct")
+    url = note["url"] if isinstance(note.get("url"), str) else note.get("id")
+    actor = str(note.get("attributedTo") or activity.get("actor") or "")
     fields = {
         "id": note.get("id"),
         "timestamp": note.get("published") or activity.get("published"),
-        "source": str(note.get("attributedTo") or activity.get("actor") or "").removeprefix("https://"),
-        "url": note.get("url") if isinstance(note.get("url"), str) else note.get("id"),
+        "source": hosted_blog(str(url)) or actor.removeprefix("https://"),
+        "url": url,
         "text": _ADDRESSEES.sub("", html_to_prose(str(note.get("content") or ""))),
         "markup": "none",
     }

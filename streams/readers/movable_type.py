@@ -10,10 +10,11 @@ from saijiki.streams import privacy
 from saijiki.streams.post import MAX_RECORD, Post, Record, Skipped, check_decoded, content_key
 from saijiki.streams.prose import html_to_prose, markdown_to_prose
 from saijiki.streams.readers.archive import Archive
+from saijiki.streams.readers.blogs import blog_name, hosted_blog
 
 _END_OF_SECTION, _END_OF_ENTRY = "-----", "--------"
 _FIELD = re.compile(r"([A-Za-z][A-Za-z _]*):(.*)")
-_FIRST_FIELD = re.compile(r"(?:AUTHOR|TITLE|BASENAME|STATUS|DATE|(?:PRIMARY )?CATEGORY|ALLOW \w+|CONVERT BREAKS):")
+_FIRST_FIELD = re.compile(r"(?:AUTHOR|TITLE|BASENAME|STATUS|DATE|PATH|(?:PRIMARY )?CATEGORY|ALLOW \w+|CONVERT BREAKS):")
 _SECTION = re.compile(
     r"((?:EXTENDED )?BODY(?: PRIVATE)?|PRIVATE(?: BODY)?|EXCERPT|KEYWORDS|TAGS|COMMENT|PING|TRACKBACK):", re.IGNORECASE
 )
@@ -97,11 +98,13 @@ def _record(archive: Archive, entry: _Entry) -> Record:
         check_decoded(body)
     except SaijikiError as error:
         return archive.rejected(entry.line, error)
+    # Typepad writes UNIQUE URL, and livedoor PATH.
+    url = next((url for name in ("unique url", "permalink", "path") if (url := get(name, "")).startswith("http")), None)
     fields = {
         "id": get("basename"),
         "timestamp": get("date"),
-        "source": get("author"),
-        "url": get("unique url") or get("permalink"),
+        "source": hosted_blog(url) or (url and blog_name(url).partition("/")[0]) or get("author"),
+        "url": url,
         "title": html.unescape(get("title", "")),
         "text": markdown_to_prose(body) if "markdown" in get("convert breaks", "") else html_to_prose(body),
         "markup": "none",

@@ -182,8 +182,7 @@ class _Hugo(Site):
     def __init__(self, root: Parts, address: str, settings: Matter) -> None:
         super().__init__(root, address)
         self._settings = settings
-        self._last_folder: Parts = ()
-        self._is_draft = False
+        self._defaults: dict[tuple[Parts, bool], Matter] = {}
         patterns = _mapping(settings.get("permalinks"))
         self._patterns = _mapping(patterns.get("page")) or patterns
         languages = [_mapping(language) for language in _mapping(settings.get("languages")).values()]
@@ -196,13 +195,17 @@ class _Hugo(Site):
         )
 
     def defaults(self, archive: Archive) -> Matter:
-        """The settings, or a section's _index.md, can make a draft of everything below."""
+        """The settings or an _index.md can make a draft of all below. Files beside an index.md are not pages."""
         parts = archive.path.parts
-        if (folder := parts[:-1]) != self._last_folder:
-            sections = (_settings(archive, parts[:end], "_index.md") for end in range(len(self.root) + 1, len(parts)))
-            rules = (rule for level in (self._settings, *sections) for rule in _listed(level.get("cascade")))
-            self._last_folder, self._is_draft = folder, any(_is_true(_mapping(rule).get("draft")) for rule in rules)
-        return {"draft": True} if self._is_draft else {}
+        if (key := (parts[:-1], parts[-1].startswith("index."))) not in self._defaults:
+            folders = [parts[:end] for end in range(len(self.root) + 1, len(parts))]
+            levels = (self._settings, *(_settings(archive, folder, "_index.md") for folder in folders))
+            rules = (_mapping(rule) for level in levels for rule in _listed(level.get("cascade")))
+            bundles = folders[1 : len(folders) - key[1]] if "baseurl" in self._settings else []
+            self._defaults[key] = {"draft": True} if any(_is_true(rule.get("draft")) for rule in rules) else {}
+            if any(_settings(archive, folder, "index.md") for folder in bundles):
+                self._defaults[key]["post_type"] = "attachment"
+        return self._defaults[key]
 
     def permalink(self, archive: Archive, matter: Matter, date: datetime) -> str | None:
         if not (self.address and self._is_usual):
@@ -224,10 +227,12 @@ class _Hugo(Site):
             path = _filled(pattern, tokens)
         else:
             path = "/" + self._cleaned("/".join([*folders, slug or name]))
-        return path and self.address + path + ("" if path.endswith(("/", ".html")) else "/")
+        if not path or "+" in path or "#" in path:  # Versions of Hugo differ on these.
+            return None
+        return self.address + path + ("" if path.endswith(("/", ".html")) else "/")
 
     def _cleaned(self, text: str) -> str:
         """As Hugo makes a path of a name: spaces become a hyphen, and most other signs go."""
         kept = re.sub(r"[^\w\s./#+~@-]", "", text).strip()
-        joined = re.sub(r"\s*-\s*|\s+", "-", kept).replace("#", "%23")
+        joined = re.sub(r"\s*-\s*|\s+", "-", kept)
         return joined if _is_true(self._settings.get("disablepathtolower")) else joined.lower()

@@ -6,6 +6,7 @@ from saijiki.streams import privacy
 from saijiki.streams.post import Record, Skipped
 from saijiki.streams.prose import html_to_prose
 from saijiki.streams.readers.archive import Archive
+from saijiki.streams.readers.blogs import hosted_blog
 from saijiki.streams.readers.xml import Element, text_of
 
 _CODE_SHORTCODE = re.compile(r"\[(/?)(?:code|sourcecode|embed)\b[^\[\]]*+\]")
@@ -33,7 +34,7 @@ def read_item(archive: Archive, line: int, item: dict[str, Element], source: str
     fields = {
         "id": field("wp:post_id"),
         "timestamp": f"{utc}Z" if utc.strip("0-: ") else field("wp:post_date"),
-        "source": source or field("dc:creator"),
+        "source": hosted_blog(field("link")) or source or field("dc:creator"),
         "url": field("link"),
         "title": html_to_prose(field("title")),
         "text": html_to_prose(body),

@@ -2,7 +2,9 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from os.path import commonprefix
 from typing import Any
 
 from saijiki.models.errors import SaijikiError
@@ -37,7 +39,10 @@ def _tweets(archive: Archive) -> Iterator[Record]:
         (row.get("protectedAt", ""), row.get("action")) for row in _beside(archive, "protected-history.js")
     )
     protected = bool(changes) and str(changes[-1][1]).lower() == "protect"
-    long_texts = {_second(row.get("createdAt")): row["core"]["text"] for row in _beside(archive, "note-tweet.js")}
+    long_texts = defaultdict(list)  # A thread's posts are sent in the same second.
+    for row in _beside(archive, "note-tweet.js"):
+        if isinstance(core := row.get("core"), dict):
+            long_texts[_second(row.get("createdAt"))].append(str(core.get("text") or ""))
     for line, tweet in _unwrapped(archive):
         text = html.unescape(str(tweet.get("full_text") or tweet.get("text") or ""))
         if protected:
@@ -66,11 +71,16 @@ def _first_version(tweet: dict[str, Any]) -> Any:
     return None
 
 
-def _in_full(text: str, second: int, long_texts: dict[int, str]) -> str:
+def _in_full(text: str, second: int, long_texts: dict[int, list[str]]) -> str:
     """tweets.js has only the opening of a long post. The whole has no id in common with it, only the time."""
-    opening = _NOT_PROSE.sub("", text)[:10]
-    near = (long_texts.get(second + step, "") for step in range(-2, 3))
-    return next((whole for whole in near if whole and opening in whole), text)
+    opening = _NOT_PROSE.sub("", text)
+
+    def in_common(whole: str) -> int:
+        return len(commonprefix([opening, _NOT_PROSE.sub("", whole)]))
+
+    near = (whole for step in range(-2, 3) for whole in long_texts.get(second + step, ()))
+    best = max(near, key=in_common, default="")
+    return best if in_common(best) >= max(len(opening) // 2, 10) else text
 
 
 def _second(date: object) -> int:
