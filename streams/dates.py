@@ -115,7 +115,7 @@ def _from_number(number: float) -> datetime:
 def _from_text(typed: str, order: str | None) -> datetime:
     if len(typed) > 100:
         raise ValueError("it is too long")
-    text = unicodedata.normalize("NFKC", typed).lower().replace("−", "-").strip().lstrip("'")
+    text = unicodedata.normalize("NFKC", typed).lower().replace("−", "-").strip().lstrip("'=").strip('"')
     if not text.strip("0-/:tz "):
         raise SaijikiError("no date")
     if re.fullmatch(r"\d+(\.0+)?|\d{5,}\.\d+", text):

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping
 from functools import cache, partial
+from html import unescape
 from itertools import filterfalse
 
 _BLOCKS = re.compile(
@@ -19,8 +20,11 @@ _DROPPED = re.compile(
 _DROPPED_CLASS = re.compile(
     r"(?:^|\s)(?:hatena-(?:citation|asin-detail)|itunes-embed|amazlet-box|(?:kaereba|book)link-box|adsbygoogle"
     r"|embed-card|blog-?card|ogpCard_root|table-of-contents|toc|highlight|gist|wp-block-embed|sharedaddy|more-link"
+    r"|blogger-post-footer|feedflare|yarpp-related(?:-rss)?|screen-reader-text|meta-nav"
     r"|footnote-(?:ref|backref|number|delimiter)|headerlink|twitter-tweet|instagram-media|tiktok-embed|quote-inline)(?:\s|$)"
 )
+# Footnotes, and the buttons of blog rankings.
+_DROPPED_LINK = re.compile(r"#f[-n]|(?:https?:)?//(?:blog\.with2\.net|(?:\w+\.)*blogmura\.com|blogranking\.fc2\.com)/")
 _BREAK = re.compile(r"</?p>|<br ?/?>")
 _NOT_SHOWN = re.compile(r"display\s*:\s*none")
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\u200b\ufeff]")
@@ -36,16 +40,25 @@ _NAMES_A_TAG = re.compile(r"> ?(?:タグ|要素)|<(?:script|style|textarea|title
 
 # Hugo's and Liquid's paired tags whose content is code, a quotation or an embed.
 _TEMPLATE_BLOCK = re.compile(
-    r"\{(?:\{[<%]|%-?)\s*(/|end)?([\w-]*(?:highlight|code|codeblock|quote|comment|mermaid|math|katex|tweet))\b"
+    r"\{(?:\{[<%]|%-?|::?)\s*(/|end)?([\w-]*(?:highlight|code|codeblock|quote|comment|mermaid|math|katex|tweet))\b"
 )
-_TEMPLATE_TAG = re.compile(r"\{(?:\{[<%]?|%|:)[^{}]*+\}\}?")
+_TEMPLATE_TAG = re.compile(r"\{(?:\{[<%]?|%|:|/\*)[^{}]*+\}\}?")
+_RUBY = re.compile(r"\{([一-鿿々]++)\|[ぁ-ヿ|]++\}|[|｜]([^|｜《\n]{1,20})《[ぁ-ヿ]++》")
 _MARKDOWN_EXTRAS = re.compile(
-    r"^:::.*|^\$\$[^$]*+\$\$|^(?:import .* from |export const ).*|^@\[\w+\]\(.*|\[\^[^\[\]\s]++\]:?", re.MULTILINE
+    r"^(?::::.*|\$\$[^$]*+\$\$|import (?:\{[^{}]*+\}|.*) from .*|export const .*|@\[\w+\]\(.*|[-*] TOC$)"
+    r"|\[\^[^\[\]\s]++\]:?|%%[^%`]*+%%",
+    re.MULTILINE,
 )
 _INDENT = re.compile(r"^(?: {4,}+|\t++)(?=[ぁ-ヿ一-鿿「])", re.MULTILINE)
 # Hatena's notation for embeds, and FC2's and Cocolog's for emoji.
 _EMBED = re.compile(
     r"\[(?:f:id:|asin:|isbn:|tex:|:contents|https?://[^\s\[\]:]++:(?:embed|title)|絵文字:|emoji:|E:)[^\[\]\n]*+\]"
+)
+
+# Those it answers, its links, and a tweet that it quotes in the old way.
+_AROUND_A_TWEET = re.compile(
+    r"^\.?(?:@\w{1,15}(?:[\s\u3000]+|$))++|(?:https?://t\.co|pic\.(?:twitter|x)\.com)/\w+|\b[RQ]T @\w{1,15}:(?s:.*)",
+    re.ASCII,
 )
 
 _thread = threading.local()
@@ -86,7 +99,7 @@ def _prose(html: str, with_quotations: bool) -> str:
 
 def markdown_to_prose(markdown: str) -> str:
     text = _TEMPLATE_TAG.sub(_stand_in, _without_template_blocks(markdown)) if "{" in markdown else markdown
-    text = _MARKDOWN_EXTRAS.sub("", text)
+    text = _MARKDOWN_EXTRAS.sub("", _RUBY.sub(r"\1\2", text) if "|" in text or "｜" in text else text)
     # Indented Japanese is a paragraph, though CommonMark takes it for code.
     text = _INDENT.sub("", text.encode("utf-8", "replace").decode())
     html = _markdown_renderer()(text)
@@ -98,7 +111,13 @@ def markdown_to_prose(markdown: str) -> str:
 def _markdown_renderer() -> Callable[[str], str]:
     from pyromark import Markdown, Options
 
-    return Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_STRIKETHROUGH).html
+    blocks = Options.ENABLE_TABLES | Options.ENABLE_TASKLISTS | Options.ENABLE_HEADING_ATTRIBUTES
+    return Markdown(options=blocks | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_WIKILINKS).html
+
+
+def tweet_to_prose(text: str) -> str:
+    """A repost is left as it is, to be known by its start."""
+    return text if text.startswith("RT @") else _AROUND_A_TWEET.sub("", unescape(text)).strip()
 
 
 def _stand_in(tag: re.Match[str]) -> str:
@@ -179,5 +198,5 @@ def _is_furniture(attributes: Mapping[str, str]) -> bool:
         "hidden" in attributes
         or _DROPPED_CLASS.search(get("class", ""))
         or _NOT_SHOWN.search(get("style", ""))
-        or get("href", "").startswith(("#f-", "#fn"))
+        or _DROPPED_LINK.match(get("href", ""))
     )

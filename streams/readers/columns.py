@@ -9,6 +9,7 @@ from typing import Any
 
 from saijiki.streams import privacy
 from saijiki.streams.dates import fixed_zone
+from saijiki.streams.prose import tweet_to_prose
 
 # For each part, the names that it goes by, best first. The date of an edit is not the date of a post.
 _NAMES = {
@@ -46,7 +47,6 @@ def plain_name(name: object) -> str:
 
 
 _PLAIN_NAMES = {part: [plain_name(name) for name in names.split()] for part, names in _NAMES.items()}
-_PRIVACY = {plain_name(name): name for name in sorted(privacy.FIELDS)}
 
 
 class Columns:
@@ -57,7 +57,8 @@ class Columns:
         places: dict[str, int] = {}
         for place, name in enumerate(names):
             places.setdefault(plain_name(name), place)
-        if not _OF_TWEETS.isdisjoint(places) and "source" not in chosen:
+        self._of_tweets = not _OF_TWEETS.isdisjoint(places)
+        if self._of_tweets and "source" not in chosen:
             places.pop("source", None)
         self.places: dict[str, int] = {}
         self._inner: dict[str, list[str]] = {}
@@ -75,11 +76,11 @@ class Columns:
         self.missing = [part for part in (*chosen, "text", "timestamp") if part not in self.places]
         if self._in_parts and "timestamp" not in chosen:
             self.missing.remove("timestamp")
-        self.places |= {_PRIVACY[name]: place for name, place in places.items() if name in _PRIVACY}
+        self.places |= {field: place for name, place in places.items() if (field := privacy.field_named(name))}
         self._pairs = list(self.places.items())
         self._joins = self._in_parts or "clock" in self.places
         self._zone = _zone_in(names[self.places["timestamp"]]) if "timestamp" in self.places else None
-        as_named = all(names[place] == part for part, place in self._pairs) and _OF_TWEETS.isdisjoint(places)
+        as_named = all(names[place] == part for part, place in self._pairs) and not self._of_tweets
         self.is_plain = as_named and not (self._joins or chosen)
         """The names are already those that `parse_post` knows."""
 
@@ -90,14 +91,19 @@ class Columns:
             self._join_date(fields)
         if self._zone:
             fields["zone"] = self._zone
+        if self._of_tweets and isinstance(fields.get("text"), str):
+            fields |= {"text": tweet_to_prose(fields["text"]), "markup": "none"}
         return fields
 
     def nested_fields(self, row: list[Any]) -> dict[str, Any]:
         """Like `fields`, for values that may be objects and lists."""
         fields = self.fields(row)
-        for part, value in fields.items():
-            if type(value) in (dict, list):
-                fields[part] = self._within(part, value)
+        nested = {part: value for part, value in fields.items() if type(value) in (dict, list)}
+        for part, value in nested.items():
+            fields[part] = self._within(part, value)
+        # As in WordPress's "content" and X's "user".
+        if any(isinstance(value, dict) and value.get("protected") is True for value in nested.values()):
+            fields["protected"] = True
         return fields
 
     def _within(self, part: str, value: Any) -> Any:

@@ -161,7 +161,7 @@ class Entries:
 
     def _record(self, line: int, fields: dict[str, Any], whole: bool) -> Record:
         text = fields["text"] or ""
-        if _PROTECTED.match(fields["title"] or "") or _PROTECTED.match(text):
+        if _PROTECTED.match(fields["title"] or "") or _PROTECTED.match(text) or "/amemberentry-" in fields["url"]:
             return Skipped("protected")
         if text.count("\ufffd") > 3 + len(text) // 10:  # A few are usual where a summary was cut inside a character.
             return self.archive.rejected(

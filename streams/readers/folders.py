@@ -72,7 +72,7 @@ def chosen(paths: Iterable[Parts]) -> list[Parts]:
             root, below = path[:depth], path[depth:]
             if root in sites:
                 return _may_be_content(path) and below[0] not in _BUILT if below[1:] else path[-1].endswith(_TABLES)
-            if root in x_archives and below[0] in ("assets", "Your archive.html"):
+            if root in x_archives and (below[0] in ("assets", "Your archive.html") or below == ("data", "README.txt")):
                 return False
         return True
 

@@ -23,7 +23,7 @@ _ACTIVITIES = re.compile(
     r'"@context"\s*:[\s\[]*"https?:\\?/\\?/www\.w3\.org\\?/ns\\?/activitystreams|"orderedItems"\s*:'
 )
 _XML = re.compile(r"<[?!a-z]|[^{\[]{0,2000}?<(?:\?xml |rss |rdf:RDF|feed )", re.IGNORECASE)
-_MOVABLE_TYPE = re.compile(r"(?:-{8}\s*)?(?:[A-Z][A-Z _]*:.*\n\s*)+(?:-{5}\s*)*(?:EXTENDED )?BODY:", re.IGNORECASE)
+_MOVABLE_TYPE = re.compile(r"(?:-{8}\s*)?[A-Z][A-Z _]*:(?:.*\n){1,200}?[ \t]*(?:EXTENDED )?BODY:", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\n")
 
 

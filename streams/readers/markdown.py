@@ -71,7 +71,8 @@ def _record(archive: Archive) -> Record:
 def _name(post: Post, archive: Archive, url: str | None) -> None:
     """Front matter is often copied from an earlier post, slug and all, so a link names only the first that has it."""
     post.url = url if url and len(url) <= MAX_LABEL and url.isprintable() else None
-    if not (post.url and (link := post.permalink()) and archive.learnt.setdefault(link, post.id) == post.id):
+    file = archive.path.parts[-2:]  # The same in a backup of the site.
+    if not (post.url and (link := post.permalink()) and archive.learnt.setdefault(link, file) == file):
         post.url, post.entry_key = None, content_key(post)
 
 
@@ -82,11 +83,13 @@ def _is_page(path: PurePath, matter: dict[str, Any]) -> bool:
 
 
 def _why_unbuilt(matter: dict[str, Any]) -> str | None:
-    """Hugo's ways to keep a page off the site, beside `draft`."""
+    """Hugo's other ways to keep a page off the site. A theme's own settings go under `params`."""
     build = matter.get("build") or matter.get("_build")
     never = isinstance(build, dict) and str(build.get("render")).lower() in ("never", "false")
     if never or matter.get("headless") in (True, "true"):
         return "draft"
+    if isinstance(own := matter.get("params"), dict) and (reason := privacy.why_withheld(own)):
+        return reason
     if expiry := matter.get("expiryDate") or matter.get("expirydate"):
         with suppress(SaijikiError):  # As for a date in the future.
             return "deleted" if parse_date(expiry).timestamp() < time.time() else None

@@ -13,10 +13,12 @@ from saijiki.streams.readers.archive import Archive
 from saijiki.streams.readers.blogs import blog_name, hosted_blog
 
 _END_OF_SECTION, _END_OF_ENTRY = "-----", "--------"
-_FIELD = re.compile(r"([A-Za-z][A-Za-z _]*):(.*)")
+_FIELD = re.compile(r"([A-Za-z][\w -]*):(.*)", re.ASCII)
 _FIRST_FIELD = re.compile(r"(?:AUTHOR|TITLE|BASENAME|STATUS|DATE|PATH|(?:PRIMARY )?CATEGORY|ALLOW \w+|CONVERT BREAKS):")
 _SECTION = re.compile(
-    r"((?:EXTENDED )?BODY(?: PRIVATE)?|PRIVATE(?: BODY)?|EXCERPT|KEYWORDS|TAGS|COMMENT|PING|TRACKBACK):", re.IGNORECASE
+    r"((?:EXTENDED )?BODY(?: PRIVATE)?|(?:PRIVATE|SECRET)(?: BODY)?|EXCERPT|KEYWORDS|TAGS|COMMENT|PING|TRACKBACK"
+    r"|CF\d\d_\w+):",  # The last is a custom field.
+    re.IGNORECASE,
 )
 
 
@@ -60,7 +62,7 @@ def _entries(archive: Archive) -> Iterator[_Entry]:
             if entry:
                 yield entry
             entry, first_line = _Entry(number), first_line or number
-        elif (rules or not entry.section) and (section := _heading(bare)):
+        elif (rules or not entry.section) and (section := _heading(bare, bool(rules))):
             entry.section = section[1].upper()
             entry.comments += entry.section in ("COMMENT", "PING", "TRACKBACK")
             line = f"\n{bare[section.end() :]}\n"
@@ -74,10 +76,11 @@ def _entries(archive: Archive) -> Iterator[_Entry]:
         yield entry
 
 
-def _heading(line: str) -> re.Match[str] | None:
-    """An author's own "Comment: …" is none."""
-    match = _SECTION.match(line)
-    return match if match and (match[1].isupper() or match.end() == len(line)) else None
+def _heading(line: str, after_rule: bool) -> re.Match[str] | None:
+    """An author's own "Comment: …" is none, and nor is TAGS among the fields."""
+    if not (match := _SECTION.match(line)) or not (after_rule or "BODY" in match[1].upper()):
+        return None
+    return match if match[1][:2].isupper() or match.end() == len(line) else None
 
 
 def _starts_entry(rules: list[str], line: str) -> bool:

@@ -1,15 +1,15 @@
 """An X (Twitter) archive: JavaScript files that each assign one JSON array."""
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 from saijiki.models.errors import SaijikiError
 from saijiki.streams.dates import parse_date
 from saijiki.streams.post import Record, Skipped
+from saijiki.streams.prose import tweet_to_prose
 from saijiki.streams.readers.archive import Archive
 from saijiki.streams.readers.json_values import JsonValues
 
@@ -17,7 +17,6 @@ _KIND = re.compile(r"window\.YTD\.(\w+)\.")
 _PUBLIC = ("tweets", "tweet", "community_tweet")
 _WITHHELD = {"deleted_tweets": "deleted", "deleted_tweet": "deleted", "twitter_circle_tweet": "private"}
 _MESSAGES = ("direct_messages", "direct_message", "direct_messages_group", "direct_message_group")
-_NOT_PROSE = re.compile(r"^(?:@\w{1,15}\s)+|https?://t\.co/\w+", re.ASCII)
 
 
 def read_x(archive: Archive) -> Iterator[Record]:
@@ -42,9 +41,9 @@ def _tweets(archive: Archive) -> Iterator[Record]:
     long_texts = defaultdict(list)  # A thread's posts are sent in the same second.
     for row in _beside(archive, "note-tweet.js"):
         if isinstance(core := row.get("core"), dict):
-            long_texts[_second(row.get("createdAt"))].append(str(core.get("text") or ""))
+            long_texts[_second(row.get("createdAt"))].append(tweet_to_prose(str(core.get("text") or "")))
     for line, tweet in _unwrapped(archive):
-        text = html.unescape(str(tweet.get("full_text") or tweet.get("text") or ""))
+        text = tweet_to_prose(str(tweet.get("full_text") or tweet.get("text") or ""))
         if protected:
             yield Skipped("private")
             continue
@@ -56,7 +55,7 @@ def _tweets(archive: Archive) -> Iterator[Record]:
             "timestamp": tweet.get("created_at"),
             "source": f"x.com/{account}" if account else "x.com",
             "url": number and f"https://x.com/i/status/{number}",
-            "text": _NOT_PROSE.sub("", text).strip(),
+            "text": text,
             "retweeted_status": tweet.get("retweeted_status"),
             "markup": "none",
         }
@@ -73,14 +72,13 @@ def _first_version(tweet: dict[str, Any]) -> Any:
 
 def _in_full(text: str, second: int, long_texts: dict[int, list[str]]) -> str:
     """tweets.js has only the opening of a long post. The whole has no id in common with it, only the time."""
-    opening = _NOT_PROSE.sub("", text)
 
     def in_common(whole: str) -> int:
-        return len(commonprefix([opening, _NOT_PROSE.sub("", whole)]))
+        return len([*takewhile(lambda pair: pair[0] == pair[1], zip(text, whole, strict=False))])
 
     near = (whole for step in range(-2, 3) for whole in long_texts.get(second + step, ()))
     best = max(near, key=in_common, default="")
-    return best if in_common(best) >= max(len(opening) // 2, 10) else text
+    return best if in_common(best) >= max(len(text) // 2, 10) else text
 
 
 def _second(date: object) -> int:

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from saijiki.streams.prose import html_to_prose, looks_like_html, markdown_to_prose
 
@@ -21,6 +23,7 @@ from saijiki.streams.prose import html_to_prose, looks_like_html, markdown_to_pr
         ('降った<a href="#f-1" name="fn-1">*1</a>。<!-- 内緒 --><p style="display: none">隠す</p>', "降った。"),
         ("暑い(>_<)でも 1 < 2 だ", "暑い(>_<)でも 1 < 2 だ"),
         ("<p>https://example.com/a</p><p>[f:id:hana:2024:plain]見た</p>", "見た"),
+        ('雨<a href="https://blog.with2.net/link/?1">ランキング</a><div class="feedflare">共有</div>', "雨"),
         ("</div></body></html>まだ続く", "まだ続く"),
         pytest.param("<font>雨" * 5000, "雨" * 5000, id="unclosed tags"),
     ],
@@ -41,6 +44,9 @@ def test_html(html, prose):
         ("雨\n{{< fig-quote >}}{{% quote %}}引用{{% /quote %}}続き{{< /fig-quote >}}\n雪", "雨\n雪"),
         ("暑かったので\n窓を閉めた", "暑かったので\n窓を閉めた"),
         ("~~酒~~茶を飲んだ", "茶を飲んだ"),
+        ("雨{/* 内緒 */}%%内緒%%\n{::comment}\n内緒\n{:/comment}\n\n* TOC\n{:toc}", "雨"),
+        ('import {\n  A,\n} from "a";\n\n## 夏 {#summer}\n\n- [x] [[日記/窓|窓]]を閉めた', "夏\n窓を閉めた"),
+        ("{汗|あせ}をかいて｜雨《あめ》を待った", "汗をかいて雨を待った"),
         ("5~6時に起きて7~8時に出た~楽しい~", "5~6時に起きて7~8時に出た~楽しい~"),
     ],
 )
@@ -60,3 +66,8 @@ def test_html_is_recognised(text):
 )
 def test_prose_that_mentions_a_tag_is_not_html(text):
     assert not looks_like_html(text)
+
+
+@given(st.lists(st.sampled_from(["<p>", "</p>", "<br>", "<br />", "雨", " ", "\n", ">"])).map("".join))
+def test_a_post_that_needs_no_parser_reads_as_with_one(html):
+    assert html_to_prose(html) == html_to_prose(f"<span></span>{html}")

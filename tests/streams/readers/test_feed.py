@@ -163,3 +163,32 @@ def test_joined_feeds_capitals_and_what_a_server_appends(read_file):
 
 def test_a_plugins_signature_is_not_prose(read_file):
     assert read_file(rss(item("雨\n投稿 夏 は 日記 に最初に表示されました。"))).texts == ["雨"]
+
+
+def test_ameba_gives_openings_and_notices_of_what_only_members_may_read(read_file):
+    opening = (
+        "<![CDATA[<p>雨が降った</p><a>続きをみる</a><p>『著作権保護のため、記事の一部のみ表示されております。』</p>]]>"
+    )
+    feed = rss(
+        item(opening, "https://ameblo.jp/hana/entry-1.html"), item("限定", "https://ameblo.jp/hana/amemberentry-2.html")
+    )
+    result = read_file(feed)
+    assert (result.texts, result.skipped) == (["雨が降った"], {"protected": 1})
+    assert read_feed(feed.encode(), URL).summaries_only
+
+
+def test_a_feed_of_a_tag_counts_each_author_as_a_source(read_file):
+    feed = rss(*(item("雨", f"https://note.com/{name}/n/n1") for name in ("hana", "taro")))
+    assert read_file(feed).sources == ["note.com/hana", "note.com/taro"]
+
+
+def test_bloggers_takeout_gives_only_live_posts(read_file):
+    kinds = ["POST LIVE", "POST DRAFT", "POST SCHEDULED", "POST SOFT_TRASHED", "PAGE LIVE", "COMMENT LIVE"]
+    entries = "".join(
+        f"<entry><id>{n}</id><blogger:type>{kind}</blogger:type><blogger:status>{status}</blogger:status><link/>"
+        f"<published>2024-08-31T11:00:00Z</published><content type='html'>雨</content></entry>"
+        for n, (kind, status) in enumerate(map(str.split, kinds))
+    )
+    result = read_file(f"<feed xmlns:blogger='http://schemas.google.com/blogger/2018'>{entries}</feed>")
+    assert result.texts == ["雨"]
+    assert result.skipped == dict.fromkeys(["draft", "scheduled", "deleted", "page", "comment"], 1)

@@ -74,3 +74,11 @@ def test_fields_named_by_the_user(read_file):
     row = {"いつ": "2024-08-31", "text": "題", "記録": {"感想": "雨"}}
     assert read_file(json.dumps(row), columns={"timestamp": "いつ", "text": "記録.感想"}).texts == ["雨"]
     assert "no field named 'x'" in read_file(FIRST, columns={"text": "x"}).rejected[0]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    ['"content": {"rendered": "内緒", "protected": true}', '"text": "内緒", "user": {"name": "a", "protected": true}'],
+)
+def test_an_api_marks_what_is_protected_inside_a_field(read_file, fields):
+    assert read_file(f'{{"date": "2024-08-31", {fields}}}').skipped == {"protected": 1}

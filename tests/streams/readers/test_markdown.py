@@ -85,3 +85,39 @@ def test_a_hexo_site(read_folder):
     }
     result = read_folder(files)
     assert (result.texts, result.rejected, result.skipped) == (["雨"], [], {"draft": 1})
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "<!-- メモ -->\n---\ndraft: true\n---",
+        "----\ndraft: true\n----",
+        "---\ntitle: 題\n\tdraft: true\n---",
+        "---\nwip: &w true\n---",
+        "---\nold: &old true\ndraft: *old\n---",
+        "Title: 題\nStatus: draft\n",
+        "+++\n[params]\npassword = 'a'\n+++",
+        "---\nbuild: {render: never}\n---",
+        "---\nheadless: true\n---",
+        "---\nexpiryDate: 2024-09-01\n---",
+    ],
+)
+def test_other_ways_to_keep_a_post_off_the_site(read_file, top):
+    result = read_file(f"{top}\n内緒", "2024-08-31-a.md")
+    assert (result.texts, result.skipped.total()) == ([], 1)
+
+
+def test_prose_between_two_rules_is_not_front_matter(read_file):
+    assert read_file("---\n雨が降った\n\n---\n雪", "2024-08-31-a.md").texts == ["雨が降った\n雪"]
+
+
+def test_each_file_of_a_folder_has_its_own_encoding_and_its_own_faults(read_folder):
+    text = "朝から暑かったので、窓を閉めて冷房をつけた。"
+    post = POST.replace("雨", text)
+    encodings = ["utf-8", "cp932", "euc_jp", "iso2022_jp", "utf-16", "utf-8-sig"] * 25
+    files = {f"{n:03}.md": post.encode(encoding) for n, encoding in enumerate(encodings)}
+    result = read_folder(
+        files | {"070a.md": post.encode() + b"\xff\xff\n", "071a.md": "", "long.md": post + " " * 10**6}
+    )
+    assert (result.texts, result.skipped) == ([text] * 151, {"empty": 1})
+    assert [cause[:9] for cause in result.rejected] == ["070a.md:1"]

@@ -43,3 +43,24 @@ def test_an_export_that_is_cut_short_does_not_give_half_a_post(read_file):
 
 def test_an_authors_own_heading_is_prose(read_file):
     assert read_file(entry("雨\n-----\nComment: 良い\n雪")).texts == ["雨\nComment: 良い\n雪"]
+
+
+def test_fields_come_in_any_order(read_file):
+    tagged = (
+        entry(status=status).replace("STATUS", "TAGS: 夏\nCF50_TEXT_A: a\nSTATUS") for status in ("Draft", "Publish")
+    )
+    result = read_file("".join(tagged))
+    assert (result.texts, result.skipped, result.rejected) == (["雨"], {"draft": 1}, [])
+
+
+def test_a_custom_field_is_not_prose(read_file):
+    assert read_file(entry("雨[絵文字:v-1]", more="CF50_TEXTAREA_memo:\n内緒\n-----\n")).texts == ["雨"]
+
+
+def test_a_livedoor_entry_is_the_same_post_as_in_its_feed(read_file):
+    link = "//blog.livedoor.jp/hana/archives/1.html"
+    export = read_file(entry().replace("BASENAME: a", f"PATH: http:{link}"))
+    item = f"<item><link>https:{link}</link><pubDate>2024-06-07</pubDate><description>雨…</description></item>"
+    feed = read_file(f"<rss><channel><link>https://blog.livedoor.jp/hana/</link>{item}</channel></rss>")
+    assert (export.identities, export.sources) == (feed.identities, feed.sources)
+    assert export.sources == ["blog.livedoor.jp/hana"]

@@ -110,3 +110,8 @@ def test_a_column_that_says_it_is_in_utc(read_file, name):
 def test_the_app_that_sent_a_tweet_is_not_its_source(read_file):
     result = read_file("tweet_id,timestamp,source,text,retweeted_status_id\n1,2014/8/3,iPhone,雨,\n2,2014/8/3,Web,雪,9")
     assert (result.sources, result.skipped) == ([None], {"repost": 1})
+
+
+def test_columns_of_flags_as_people_name_and_fill_them(read_file):
+    result = read_file('日付,本文,公開,Is Draft?\n"=""2024/8/31""",雨,○,無\n2024/8/31,内緒,✕,\n2024/8/31,内緒,する,Y\n')
+    assert (result.texts, result.skipped) == (["雨"], {"private": 1, "draft": 1})
