@@ -49,7 +49,7 @@ class ChainStudy:
     ) -> None:
         self._limit = min(MOST_ENTRIES, int(store.settings.memory * LIST_SHARE / ENTRY_BYTES))
         self._ids = None if ids is None else split_ids(list(ids))
-        some = self._ids
+        self._crowded_out, some = np.zeros(0, np.uint64), self._ids
         # Pairs come first: while others write, the later tables then hold at least what the pairs refer to.
         pairs = load(store, PAIRS, some and np.append(combine(*some), combine(*some[::-1])), text=examples)
         events = load(store, EVENTS, some and np.append(*some), text=True)
@@ -72,17 +72,19 @@ class ChainStudy:
         return dict(zip(ids_of(pairs), self.classifier.freeze(pairs), strict=True)) if len(pairs) else {}
 
     def rank(self, model: Model, labels: Mapping[str, str], floor: float | None = None) -> dict[str, Any]:
-        """The list to publish, or every entry down to `floor`; with the paper's maxima, and events for search."""
+        """The list to publish, with events for search; or every entry down to `floor`. Each has the paper's maxima."""
         maxima, _, common, *_ = together(
             lambda: paper.maxima(self.pairs).tolist(),
             lambda: [self.evidence.seasonality(table) for table in ("events", "nouns", "verbs", "pairs")],
-            self._commonest_events,
+            self._commonest_events if floor is None else list,
             lambda: self.classifier.prepare(self.pairs),
             lambda: self.evidence.faded,
         )
         published = KEPT if len(self.pairs) < MANY_CANDIDATES else LISTED - SLACK
         reach = (published, self._limit) if floor is None else (floor, None)
-        entries, floor = rank(self.classifier, model, self.pairs, shipped_labels(), Labels(labels), *reach)
+        entries, floor, self._crowded_out = rank(
+            self.classifier, model, self.pairs, shipped_labels(), Labels(labels), *reach
+        )
         return {
             "entries": entries,
             "floor": floor,
@@ -97,12 +99,12 @@ class ChainStudy:
         return list(zip(events.keys[common].tolist(), self.evidence.texts(common), strict=True))
 
     def evicted(self, classes: Mapping[str, str]) -> list[str]:
-        """Those of the chains, given with their classes, whose evidence for that class eviction may have taken."""
+        """Those of the chains, given with their classes, that a lack of memory may have taken from the list."""
         counts, (first, then) = self.evidence, split_ids(list(classes))
         matters = np.array(
             [[class_ in (season, "all-year") for season in SEASONS] for class_ in classes.values()], bool
         )
-        lost = np.zeros(len(first), bool)
+        lost = np.isin(combine(first, then), self._crowded_out)
         for table, keys in ((counts.pairs, combine(first, then)), (counts.events, first), (counts.events, then)):
             lost |= (table.errors[table.find(keys)] * matters.reshape(-1, len(SEASONS))).any(1)
         return [id_ for id_, gone in zip(classes, lost.tolist(), strict=True) if gone]

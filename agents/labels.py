@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from saijiki.agents.subjects import subjects
+from saijiki.models.chains.listing import event_keys
 from saijiki.models.errors import SaijikiError
 from saijiki.streams.store.store import Advance, Store
 
@@ -31,7 +32,10 @@ def identify(label: Mapping[str, Any], shown: Shown) -> Entry:
         raise SaijikiError(f"a label's kind is {' or '.join(known)}")
     first, then = (label[side].strip().encode("utf-8", "replace").decode() for side in ("first", "then"))
     id_ = shown(first, then) if shown and kind == "chain" else None
-    return {"kind": kind, "id": id_ or known[kind].identify(first, then), "first": first, "then": then}
+    id_ = id_ or known[kind].identify(first, then)
+    if len(set(event_keys(id_))) == 1:
+        raise SaijikiError(f"a label is for two different things, and {first[:40]} and {then[:40]} are the same")
+    return {"kind": kind, "id": id_, "first": first, "then": then}
 
 
 def record(

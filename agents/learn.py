@@ -172,5 +172,5 @@ class Learner:
         last = state(self._store)
         new = last | update | {"changes": last["changes"] + len(changes)}
         if "chain" in documents:
-            documents["chain:opening"] = opening(documents["chain"]["entries"])
+            documents["chain:opening"] = opening(documents["chain"])
         published.publish(self._store, self._lease.token, documents | {"state": new}, changes)

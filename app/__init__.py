@@ -42,3 +42,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'saijiki' has no attribute {name!r}")
     module, attribute = _HOMES[name].split(":")
     return getattr(import_module(f"saijiki.{module}"), attribute)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,10 +1,8 @@
 """The Python API to a store. The command line and the HTTP API are both built on it."""
 
-import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import asdict, fields
+from dataclasses import fields
 from operator import itemgetter
 from pathlib import Path
 from types import TracebackType
@@ -18,6 +16,7 @@ from saijiki.models.causes.listing import Judge
 from saijiki.models.errors import SaijikiError
 from saijiki.models.feedback import accuracy_curve, accuracy_shifts
 from saijiki.models.seasons import parse_month
+from saijiki.records import Given, checked
 from saijiki.results import (
     Cause,
     Chain,
@@ -33,7 +32,7 @@ from saijiki.results import (
     as_json,
 )
 from saijiki.status import status_of
-from saijiki.streams.post import MAX_TEXT, Post, Record, Rejected, Skipped, parse_post
+from saijiki.streams.post import Rejected, tallied
 from saijiki.streams.store import changes, published
 from saijiki.streams.store.server import embedded, holds_store
 from saijiki.streams.store.store import Store, redis_errors
@@ -57,9 +56,11 @@ def open_almanac(
     """
     if data is not None and redis is not None:
         raise SaijikiError("give a data folder or a Redis URL, not both")
+    if "://" in str(data):
+        raise SaijikiError("a data folder is a path: give a server's URL as redis=, or --redis")
     with ExitStack() as stack:
         if redis is None:
-            folder = Path(data or "saijiki-data")
+            folder = Path(data or "saijiki-data").expanduser()
             if not create and not holds_store(folder):
                 raise SaijikiError(f"the store {folder} is empty: fill it with `saijiki replay PATH`")
             redis = stack.enter_context(embedded(folder))
@@ -90,7 +91,7 @@ class Almanac:
     @redis_errors()
     def add(
         self,
-        records: Iterable[Record | dict[str, Any]],
+        records: Given,
         *,
         workers: int = 1,
         progress: Callable[[Summary], None] | None = None,
@@ -99,14 +100,13 @@ class Almanac:
         """Count posts, given as `Post`s or as their JSON fields. `refresh` then brings the chains up to date."""
         from saijiki.agents.pool import count_all
 
-        summary = Summary(skipped=Counter())
-        for counted in count_all(self.store, _sift(records, summary, on_reject), workers):
+        summary = Summary()
+        for counted in count_all(self.store, tallied(checked(records), summary, on_reject), workers):
             summary.posts += counted.posts
             summary.sentences += counted.sentences
             summary.duplicates += counted.duplicates
             if progress:
                 progress(summary)
-        summary.skipped = dict(summary.skipped)
         return summary
 
     @redis_errors()
@@ -131,9 +131,10 @@ class Almanac:
         min_probability: float | None = None,
     ) -> Page[Chain]:
         """Chains, best first. `query` is a word, its reading in kana, or an event in any spelling."""
+        _check(limit, offset, min_probability)
         plain = not query and as_of is None and min_probability is None
         if plain and limit is not None and (opening := self._lists.opening(season, offset + limit)):
-            return Page(_all(Chain, opening[0][offset:]), opening[1], self._lists.note())
+            return Page(_all(Chain, opening.items[offset:]), opening.total, opening.note)
         entries, note = self._lists.search(query, season, _month(as_of), min_probability)
         return Page(_all(Chain, entries[offset:][:limit]), len(entries), note)
 
@@ -146,6 +147,7 @@ class Almanac:
     @redis_errors()
     def rising(self, *, as_of: str | None = None, limit: int = 10) -> list[Chain]:
         """The chains that the last two months hold more of than usual."""
+        _check(limit)
         return _all(Chain, self._lists.rising(_month(as_of))[:limit])
 
     @redis_errors()
@@ -173,6 +175,7 @@ class Almanac:
         """Events, commonest first. A query, and a page among them, search the 30,000 commonest."""
         from saijiki.event_counts import event_page
 
+        _check(limit, offset)
         return event_page(self.store, self._lists, query, limit, offset)
 
     @redis_errors()
@@ -197,6 +200,7 @@ class Almanac:
         min_magnitude: float | None = None,
     ) -> Page[Cause]:
         """Causal pairs, best first. Those of a `noun`, or only its "causes" or "effects", have months and examples."""
+        _check(limit, offset, min_probability)
         judge = Judge(method, min_probability, min_cues, min_magnitude)
         return self._causes.page(noun, side, judge, _month(as_of), limit, offset)
 
@@ -210,6 +214,7 @@ class Almanac:
         """Unlabelled pairs whose labels would help most: in turn the most confident and the most uncertain."""
         from saijiki.questions import cause_questions, questions
 
+        _check(limit, kind=kind)
         return cause_questions(self._causes, limit) if kind == "cause" else questions(self.store, self._lists, limit)
 
     def label(self, first: str, then: str, class_: str, *, kind: str = "chain") -> Label:
@@ -242,6 +247,7 @@ class Almanac:
 
     @redis_errors()
     def learning(self, kind: str = "chain") -> Learning:
+        _check(kind=kind)
         right = (published.read(self.store, f"{kind}:checkpoint") or {}).get("right", [])
         curve = accuracy_curve(right)
         return Learning(len(right), curve[-1] if curve else None, curve, accuracy_shifts(right))
@@ -257,31 +263,13 @@ class Almanac:
         return counters["posts"], counters["published"]
 
 
-def _sift(
-    records: Iterable[Record | dict[str, Any]], summary: Summary, on_reject: Callable[[Rejected], None] | None
-) -> Iterator[Post | Rejected]:
-    now = time.time()
-    for number, record in enumerate(records, 1):
-        if isinstance(record, Post) and not _is_plainly_valid(record, now):
-            record = asdict(record) | {"markup": "none"}
-        if isinstance(record, dict):
-            try:
-                record = parse_post(record)
-            except SaijikiError as error:
-                record = Rejected(f"record {number}", str(error))
-        if isinstance(record, Skipped):
-            summary.skipped[record.reason] += 1
-            continue
-        if isinstance(record, Rejected):
-            summary.rejected += 1
-            if on_reject:
-                on_reject(record)
-        yield record
-
-
-def _is_plainly_valid(post: Post, now: float) -> bool:
-    """A caller's own Post has been through no reader's checks."""
-    return post.timestamp.tzinfo is not None and 0 < post.timestamp.timestamp() <= now and len(post.text) <= MAX_TEXT
+def _check(limit: int | None = None, offset: int = 0, probability: float | None = None, kind: str = "chain") -> None:
+    if min(limit or 0, offset) < 0:
+        raise SaijikiError("a limit or an offset cannot be negative")
+    if not 0 <= (probability or 0) <= 1:
+        raise SaijikiError(f"a probability is between 0 and 1, not {probability}")
+    if kind not in ("chain", "cause"):
+        raise SaijikiError(f"a kind is chain or cause, not {kind!r}")
 
 
 def _month(text: str | None) -> int | None:

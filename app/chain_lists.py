@@ -10,6 +10,7 @@ from saijiki.models.errors import SaijikiError
 from saijiki.models.online import Model
 from saijiki.models.seasons import CLASSES, format_month
 from saijiki.ranked import Ranked
+from saijiki.results import Page
 from saijiki.streams.store import published
 from saijiki.streams.store.store import Store
 
@@ -80,17 +81,19 @@ class ChainLists:
         document = self.document(as_of, probability)
         shortlist = document.down_to(probability)
         entries = shortlist.of_class(season)
-        note = self.note(as_of) or (None if entries else _why_none(document, season, probability))
+        note = self.note(as_of) or _if_cut(document.floor, probability)
+        note = note or (None if entries else _why_none(document, season, probability))
         if query and query.strip():
             entries = [entry for entry in shortlist.matching(query) if season in (None, entry["class"])]
         return entries, note
 
-    def opening(self, season: str | None, length: int) -> tuple[list[Entry], int] | None:
+    def opening(self, season: str | None, length: int) -> Page[Entry] | None:
         """The start of today's list and its whole length, if they can be had without loading the list."""
         if length > OPENING or self._today[0] or not (found := published.read(self._store, "chain:opening")):
             return None
         total = sum(count for class_, count in found["totals"].items() if season in (None, class_))
-        return ([e for e in found["entries"] if season in (None, e["class"])][:length], total) if total else None
+        entries = [entry for entry in found["entries"] if season in (None, entry["class"])][:length]
+        return Page(entries, total, self.note() or _if_cut(found["floor"], LISTED)) if total else None
 
     def neighbours(self, event: str, as_of: int | None) -> tuple[list[Entry], list[Entry]]:
         from saijiki.agents.chains import event_key
@@ -103,7 +106,7 @@ class ChainLists:
 
     def drift(self, start: int, end: int) -> list[Entry]:
         if start > end:
-            raise SaijikiError(f"--from {format_month(start)} is after --to {format_month(end)}")
+            raise SaijikiError(f"the first month, {format_month(start)}, is after the last, {format_month(end)}")
         changes, _ = differences(listed(self.document(start).entries), self.document(end).entries)
         order = ("appeared", "changed", "faded")
         return [c | {"month": format_month(end)} for c in sorted(changes, key=lambda c: order.index(c["change"]))]
@@ -126,7 +129,16 @@ class ChainLists:
         from saijiki.agents.chains import ChainStudy
 
         classes = labels.classes(labels.read(self._store), "chain")
-        return Ranked(ChainStudy(self._store, as_of=as_of).rank(self.model(), classes, floor) | {"events": []})
+        return Ranked(ChainStudy(self._store, as_of=as_of).rank(self.model(), classes, floor))
+
+
+def _if_cut(floor: float, probability: float) -> str | None:
+    if floor <= probability:
+        return None
+    return (
+        f"The list is full, so each class keeps only its best chains: some below the probability {floor:.2f} are "
+        f"left out. A --min-probability below {LISTED} ranks them all."
+    )
 
 
 def _why_none(document: Ranked, season: str | None, probability: float) -> str:

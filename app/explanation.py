@@ -53,7 +53,7 @@ def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int |
     linked = evidence.pairs.posts[pairs.pair] > 0  # The model has only ever judged linked pairs.
     [classes] = probabilities(study.classifier.is_chain(model, pairs) * linked, belongs, allowed)
     shipped, own = (Labels({id_: known[id_]} if id_ in known else {}) for known in (SHIPPED.labels, users))
-    entry = next(iter(rank(study.classifier, model, pairs, shipped, own, 0, None)[0]), None)
+    entry = next(iter(rank(study.classifier, model, pairs, shipped, own, 0, None).entries), None)
     label = users.get(id_) or SHIPPED.labels.get(id_)
     origin = label and ("user" if id_ in users else "shipped")
     listed = bool(entry and is_listed(entry))

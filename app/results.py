@@ -1,5 +1,6 @@
 """What the Python API returns. Months are written YYYY-MM."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, is_dataclass
 from typing import Any, Generic, TypeVar
 
@@ -13,6 +14,9 @@ class Page(Generic[T]):
     items: list[T]
     total: int
     note: str | None = None
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self.items)
 
 
 @dataclass(frozen=True)

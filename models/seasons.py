@@ -28,7 +28,7 @@ def format_month(month: int) -> str:
 
 
 def parse_month(text: str) -> int:
-    match = re.fullmatch(r"(\d{4})[-/](\d{1,2})", text.strip())
+    match = re.fullmatch(r"(\d{4})[-/年](\d{1,2})月?", text.strip())
     if not match or not 1 <= int(match[2]) <= 12:
         raise SaijikiError(f"{text!r} is not a month: write it as YYYY-MM, such as 2024-08")
     return int(match[1]) * 12 + int(match[2]) - 1

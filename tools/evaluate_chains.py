@@ -60,7 +60,7 @@ def our_claims(corpora: Sequence[Corpus], labels: dict[str, Labelled]) -> list[l
         entries = [
             entry
             for model, pairs in zip(models, folds, strict=True)
-            for entry in rank(classifier, model, pairs, Labels({}), Labels({}), KEPT, None)[0]
+            for entry in rank(classifier, model, pairs, Labels({}), Labels({}), KEPT, None).entries
             if not entry["faded"]
         ]
         claims.append([Claim(*(entry[name.rstrip("_")] for name in Claim._fields)) for entry in entries])

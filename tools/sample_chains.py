@@ -23,7 +23,7 @@ FLOOR = 0.05
 def main(corpus: str, a_class: str) -> None:
     evidence = replayed(Path(corpus)).evidence
     classifier, pairs = Classifier(evidence), evidence.candidates()
-    entries, _ = rank(classifier, SHIPPED.trained, pairs, shipped_labels(), Labels({}), FLOOR, None)
+    entries = rank(classifier, SHIPPED.trained, pairs, shipped_labels(), Labels({}), FLOOR, None).entries
     asked = [entry for entry, _ in worth_asking(entries)]
     chosen = [e for class_ in CLASSES for e in [e for e in asked if e["class"] == class_][: int(a_class)]]
     for entry in random.Random(0).sample(chosen, len(chosen)):

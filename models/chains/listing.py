@@ -33,16 +33,16 @@ def listed(entries: Iterable[Entry]) -> dict[str, Entry]:
     return {entry["id"]: entry for entry in entries if is_listed(entry)}
 
 
-def opening(entries: list[Entry]) -> dict[str, Any] | None:
+def opening(document: Mapping[str, Any]) -> dict[str, Any] | None:
     """The first listed chains of each class, in order, and how many each class has. None for a short list."""
-    if len(entries) <= LONG:
+    if len(entries := document["entries"]) <= LONG:
         return None
     first, totals = [], Counter[str]()
     for entry in filter(is_listed, entries):
         totals[entry["class"]] += 1
         if totals[entry["class"]] <= OPENING:
             first.append(entry)
-    return {"entries": first, "totals": totals}
+    return {"entries": first, "totals": totals, "floor": document["floor"]}
 
 
 def differences(

@@ -1,6 +1,7 @@
 """From scored pairs to a list of chains."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,13 +45,16 @@ class Labels:
         return np.where(self._keys[places] == pairs.keys, self._classes[places], -1)
 
 
+class Ranking(NamedTuple):
+    entries: list[Entry]  # best first
+    floor: float  # Down to this probability they are complete.
+    crowded_out: np.ndarray  # the keys of the chains that a longer list would show
+
+
 def rank(
     classifier: Classifier, model: Model, pairs: Pairs, shipped: Labels, users: Labels, floor: float, most: int | None
-) -> tuple[list[Entry], float]:
-    """The linked pairs whose best class has at least the probability `floor`, best first. Labels outrank the model.
-
-    With them comes the floor, raised if need be to keep to `most` entries.
-    """
+) -> Ranking:
+    """At most so many linked pairs whose best class has at least the probability `floor`. Labels outrank the model."""
     by_user, label = users.of(pairs), shipped.of(pairs)
     if pairs.evidence.calendar.missing_seasons:
         label[label < ALL_YEAR] = -1
@@ -68,22 +72,23 @@ def rank(
     probability = np.where(label >= 0, np.maximum(probability, SHIPPED_LABEL_PROBABILITY), probability)
     probability = np.where(by_user >= 0, 1, probability).round(4)
     belongs[by_user >= 0] = 0  # The user has said when.
-    kept = np.flatnonzero(probability >= floor)
-    if most is not None:
-        kept, floor = _shortened(kept, probability, best, pairs.keys, floor, most)
+    kept, cut = _shortened(np.flatnonzero(probability >= floor), probability, best, pairs.keys, most)
+    floor = max(floor, float(probability[cut].max(initial=-1)) + 1e-4)
     entries = _entries(pairs[kept], best[kept], probability[kept], (belongs * allowed)[kept], label[kept] >= 0)
-    return best_first(entries), floor
+    return Ranking(best_first(entries), floor, pairs.keys[cut[probability[cut] >= LISTED - SLACK]])
 
 
 def _shortened(
-    kept: np.ndarray, probability: np.ndarray, best: np.ndarray, keys: np.ndarray, floor: float, most: int
-) -> tuple[np.ndarray, float]:
-    """Classes take turns, so that the many all-year chains never crowd out a season's."""
+    kept: np.ndarray, probability: np.ndarray, best: np.ndarray, keys: np.ndarray, most: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """What stays and what is cut. Classes take turns, so that the many all-year chains never crowd out a season's."""
+    if most is None or len(kept) <= most:
+        return kept, kept[:0]
     kept = kept[np.lexsort((keys[kept], -probability[kept]))]
     unlisted = probability[kept] < LISTED - SLACK
     turn = np.cumsum(best[kept, np.newaxis] == np.arange(NONE), 0)[np.arange(len(kept)), best[kept]]
     order = np.lexsort((turn, unlisted))
-    return kept[order[:most]], max(floor, float(probability[kept[order[most:]]].max(initial=0)) + 1e-4)
+    return kept[order[:most]], kept[order[most:]]
 
 
 def _entries(
