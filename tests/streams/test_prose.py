@@ -68,6 +68,6 @@ def test_prose_that_mentions_a_tag_is_not_html(text):
     assert not looks_like_html(text)
 
 
-@given(st.lists(st.sampled_from(["<p>", "</p>", "<br>", "<br />", "雨", " ", "\n", ">"])).map("".join))
+@given(st.lists(st.sampled_from(["<p>", "<p>雪</p>", "<p></p>", "<br>", "<br />", "雨", " ", "\n", ">"])).map("".join))
 def test_a_post_that_needs_no_parser_reads_as_with_one(html):
     assert html_to_prose(html) == html_to_prose(f"<span></span>{html}")
