@@ -11,6 +11,8 @@ from saijiki.models.seasons import JST
 
 EARLIEST = datetime(1868, 1, 1, tzinfo=JST).timestamp()
 CLOCK_SLACK = 86_400  # A post may be this many seconds ahead of our clock: its zone may be wrong.
+# What tools write for "unknown": the Unix epoch, and day 0 or 1 of a spreadsheet or a database.
+_EPOCHS = {datetime(*day) for day in ((1970, 1, 1), (1899, 12, 30), (1899, 12, 31), (1900, 1, 1), (1904, 1, 1))}
 _PLAINLY_PAST = range(1971, time.gmtime().tm_year)
 
 # The year before each era's first.
@@ -31,6 +33,7 @@ _SPELLINGS = [
         rf"(?P<era>{'|'.join(_ERAS)})\.? ?(?P<year>\d{{1,2}}|元){_MONTH_DAY}",  # 令和6年8月3日, R6.8.3
         r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",  # 20240831
         rf"{_DAY}[-/. ]*{_NAME}[-/, ]*(?P<year>\d{{4}}|\d\d(?![\d:]))",  # 31 Aug 2024
+        r"(?:[月火水木金土日], ?)?(?P<day>\d{1,2}) (?P<month>\d{1,2})月 (?P<year>\d{4})",  # 土, 31 8月 2024
         rf"{_NAME}[- ]?{_DAY}[-, ]+(?P<year>\d{{4}})",  # August 31, 2024
         rf"(?P<year>\d{{4}})[-/ ]{_NAME}[-/ ]{_DAY}",  # 2024-Aug-31
         r"(?P<a>\d{1,2})[-/.](?P<b>\d{1,2})[-/.](?P<c>\d{4}|\d{1,2})(?!\d)",  # 31/08/2024
@@ -39,6 +42,7 @@ _SPELLINGS = [
 _WEEKDAY = re.compile(
     r"\([月火水木金土日祝・]+(曜日?)?\)|[月火水木金土日]曜日?|\(?\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?\)?,?"
 )
+_ROUGHLY = re.compile(r"(?:頃|ごろ|早?朝|昼|夕方?|夜|晩)$")
 _YEAR_LAST = re.compile(r"^([a-z]{3} \d{1,2}) (\d\d:.*) (\d{4})$")  # X writes Aug 31 11:00:00 +0000 2024.
 _CLOCK = re.compile(
     r"(?:[t,_ ]|at |-(?=\d\d-))*(?:(?P<before>午前|午後|am|pm)? ?(?P<hour>\d{1,2})"
@@ -63,7 +67,7 @@ def parse_date(value: object, zone: tzinfo = JST, order: str | None = None) -> d
         seconds = moment.timestamp()
     except (ValueError, OverflowError, OSError) as error:
         raise SaijikiError(f"cannot read the date {str(value)[:60]!r}: {error}") from None
-    if seconds < EARLIEST or seconds in (0, -32_400):  # Tools write year 1 or the Unix epoch for "unknown".
+    if seconds < EARLIEST or seconds == 0 or moment.replace(tzinfo=None) in _EPOCHS:
         raise SaijikiError(f"no date: {str(value)[:60]!r} is a placeholder, or before 1868")
     if seconds > time.time() + CLOCK_SLACK:
         raise SaijikiError(f"the date {str(value)[:60]!r} is in the future")
@@ -162,7 +166,7 @@ def _with_century(year: int) -> int:
 
 
 def _at_time(day: datetime, text: str) -> datetime:
-    clock = _CLOCK.fullmatch(text)
+    clock = _CLOCK.fullmatch(_ROUGHLY.sub("", text).rstrip())
     zone = fixed_zone(clock["zone"]) if clock and clock["zone"] else None
     if not clock or (clock["zone"] and not zone):
         raise ValueError(f"{text.strip()!r} is not a time or a known zone")

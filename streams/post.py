@@ -14,6 +14,7 @@ import xxhash
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import JST
 from saijiki.streams import privacy
+from saijiki.streams.blogs import is_home
 from saijiki.streams.dates import parse_date
 from saijiki.streams.prose import html_to_prose, looks_like_html
 
@@ -54,7 +55,7 @@ class Post:
             return f"{self.source or ''} {url}" if "/" in url.rstrip("/") and url.lstrip("#").upper() != "N/A" else ""
         host, path, query, fragment = parts.groups()
         path, query = path.rstrip("/"), query and _TRACKING.sub("", query).lstrip("&")
-        if not (path or query or fragment):
+        if not (query or fragment) and is_home(host.lower(), path):
             return ""
         return unquote(f"{host.lower()}{path}?{query}#{fragment}", errors="surrogateescape")
 

@@ -94,8 +94,8 @@ def feeds(
     with into_kafka(cluster) if cluster else nullcontext() as topic, store.open(create=True) as almanac:
         destination = topic or into_store(almanac.store)
         poller = Poller(almanac.store, destination, Fetcher(per_host, timeout, contact), options, interval, once)
-        finished = _run_until_signalled(poller.run(subscriptions, None if cluster else almanac.refresh_if_due))
-        if finished and not cluster:
+        stop = _run_until_signalled(poller.run(subscriptions, None if cluster else almanac.refresh_if_due))
+        if not (stop or cluster):
             almanac.refresh()
 
     totals = poller.totals
@@ -107,8 +107,8 @@ def feeds(
     say(f"{outcome} from {polls} in {time.monotonic() - started:.1f} s; {rest}.")
     if format_ != "table":
         show([vars(totals)], format_, list(vars(totals)))
-    if once and not finished:
-        raise click.Abort
+    if once and stop:
+        signal.raise_signal(stop)  # Now it can end this command as it ends any other.
     sys.exit(1 if once and (totals.failed or totals.rejected) else 0)
 
 
@@ -117,23 +117,29 @@ for _option in feeds.params:
         _option.hidden = True
 
 
-def _run_until_signalled(work: Coroutine[Any, Any, None]) -> bool:
-    """False if a signal cancelled the work. Raising from the handler instead would break whichever task was running."""
+def _run_until_signalled(work: Coroutine[Any, Any, None]) -> int | None:
+    """The signal that cancelled the work, if any. Raising from the handler would break whichever task was running."""
     import asyncio
 
     stops = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     handlers = {number: handler for number in stops if (handler := signal.getsignal(number)) != signal.SIG_IGN}
+    caught: list[int] = []
     with asyncio.Runner() as runner:
         loop = runner.get_loop()
         task = loop.create_task(work)
+
+        def cancel(number: int) -> None:
+            caught.append(number)
+            task.cancel()
+
         for number in handlers:
-            loop.add_signal_handler(number, task.cancel)
+            loop.add_signal_handler(number, cancel, number)
         try:
             loop.run_until_complete(task)
         except asyncio.CancelledError:
-            return False
+            return caught[0]
         finally:
             for number, handler in handlers.items():
                 loop.remove_signal_handler(number)
                 signal.signal(number, handler)
-    return True
+    return None

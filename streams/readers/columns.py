@@ -26,6 +26,7 @@ _NAMES = {
     "url": "url permalink link post_url 記事url パーマリンク リンク",
     "id": "id post_id entry_id id_str tweet_id guid 記事id 投稿id 番号",
     "title": "title post_title subject headline タイトル 記事タイトル 題名 件名 表題 見出し",
+    "more": "extended_body 追記 続き",
     "entry_key": "entry_key",
     "markup": "markup",
     "clock": "time 時刻 時間 投稿時刻 投稿時間",
@@ -89,6 +90,8 @@ class Columns:
         fields = {part: row[place] for part, place in self._pairs}
         if self._joins:
             self._join_date(fields)
+        if fields.get("more") and isinstance(fields.get("text"), str):
+            fields["text"] += f"\n{fields['more']}"
         if self._zone:
             fields["zone"] = self._zone
         if self._of_tweets and isinstance(fields.get("text"), str):
@@ -122,7 +125,7 @@ class Columns:
         if isinstance(day, datetime) and day.time() == time() and not day.tzinfo:
             day = day.date()
         if day and ":" not in str(day) and _CLOCK.match(str(clock)) and not isinstance(day, int | float):
-            fields["timestamp"] = f"{day} {clock}"
+            fields["timestamp"] = f"{day} {re.split('[~～〜]', str(clock))[0]}"
 
 
 def _zone_in(name: str) -> tzinfo | None:

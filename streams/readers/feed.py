@@ -12,11 +12,11 @@ from lxml import etree
 
 from saijiki.models.errors import SaijikiError
 from saijiki.streams import privacy
+from saijiki.streams.blogs import blog_name, hosted_blog
 from saijiki.streams.post import Post, Record, Rejected, Skipped
 from saijiki.streams.prose import html_to_prose
 from saijiki.streams.readers import wordpress
 from saijiki.streams.readers.archive import Archive, UnknownFormat
-from saijiki.streams.readers.blogs import blog_name, hosted_blog
 from saijiki.streams.readers.entry_keys import named
 from saijiki.streams.readers.json_values import JsonValues
 from saijiki.streams.readers.options import ReadOptions

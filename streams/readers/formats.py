@@ -51,6 +51,8 @@ def read_text(archive: Archive) -> Iterator[Record]:
         from saijiki.streams.readers.feed import read_xml
 
         return read_xml(archive)
+    if suffix == ".json" and head.startswith(("//", "/*", "#", "```")):
+        raise SaijikiError("not valid JSON: remove the comment or the fence above it")
     if suffix in (".csv", ".tsv") or ("\0" not in head and re.search("[,\t;|]", head)):
         from saijiki.streams.readers.tables import read_csv
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from saijiki.models.errors import SaijikiError
+from saijiki.streams.blogs import hosted_blog
 from saijiki.streams.post import Record, Skipped
 from saijiki.streams.prose import html_to_prose
 from saijiki.streams.readers.archive import Archive
-from saijiki.streams.readers.blogs import hosted_blog
 from saijiki.streams.readers.json_values import JsonValues
 
 _PUBLIC = {"https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"}

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from saijiki.models.errors import SaijikiError
 from saijiki.streams import privacy
+from saijiki.streams.blogs import blog_name, hosted_blog
 from saijiki.streams.post import MAX_RECORD, Post, Record, Skipped, check_decoded, content_key
 from saijiki.streams.prose import html_to_prose, markdown_to_prose
 from saijiki.streams.readers.archive import Archive
-from saijiki.streams.readers.blogs import blog_name, hosted_blog
 
 _END_OF_SECTION, _END_OF_ENTRY = "-----", "--------"
 _FIELD = re.compile(r"([A-Za-z][\w -]*):(.*)", re.ASCII)

@@ -12,10 +12,10 @@ from functools import cache
 from typing import Any
 
 from saijiki.models.errors import SaijikiError
+from saijiki.streams.blogs import blog_name
 from saijiki.streams.dates import parse_date, parse_zone
 from saijiki.streams.readers import front_matter
 from saijiki.streams.readers.archive import Archive
-from saijiki.streams.readers.blogs import blog_name
 from saijiki.streams.readers.folders import ABOVE_CONTENT, Parts
 
 Matter = dict[str, Any]

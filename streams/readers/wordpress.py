@@ -3,10 +3,10 @@
 import re
 
 from saijiki.streams import privacy
+from saijiki.streams.blogs import hosted_blog
 from saijiki.streams.post import Record, Skipped
 from saijiki.streams.prose import html_to_prose
 from saijiki.streams.readers.archive import Archive
-from saijiki.streams.readers.blogs import hosted_blog
 from saijiki.streams.readers.xml import Element, text_of
 
 _CODE_SHORTCODE = re.compile(r"\[(/?)(?:code|sourcecode|embed)\b[^\[\]]*+\]")

@@ -89,7 +89,7 @@ def test_an_interrupted_round_says_so(server, store, tmp_path):
     url = server.put("/", Reply(delay=600))
     with closing(Service([*SAIJIKI, "feeds", url, "--once", *store], tmp_path / "feeds.log")) as poller:
         wait_for(lambda: poller.check() or server.visits, "a request")
-        assert poller.stop(signal.SIGTERM) == 130
+        assert poller.stop(signal.SIGTERM) == 143
         assert "Traceback" not in poller.log()
 
 

@@ -82,3 +82,7 @@ def test_fields_named_by_the_user(read_file):
 )
 def test_an_api_marks_what_is_protected_inside_a_field(read_file, fields):
     assert read_file(f'{{"date": "2024-08-31", {fields}}}').skipped == {"protected": 1}
+
+
+def test_a_comment_above_a_document_is_named_as_the_cause(read_file):
+    assert "comment" in read_file('// 日記\n[\n{"date": "2024-08-31",\n"text": "雨"}\n]', "a.json").rejected[0]

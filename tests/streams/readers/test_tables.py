@@ -115,3 +115,13 @@ def test_the_app_that_sent_a_tweet_is_not_its_source(read_file):
 def test_columns_of_flags_as_people_name_and_fill_them(read_file):
     result = read_file('日付,本文,公開,Is Draft?\n"=""2024/8/31""",雨,○,無\n2024/8/31,内緒,✕,\n2024/8/31,内緒,する,Y\n')
     assert (result.texts, result.skipped) == (["雨"], {"private": 1, "draft": 1})
+
+
+def test_a_column_with_the_blogs_address_does_not_make_one_post_of_all(read_file):
+    rows = "日付,本文,URL\n2024/8/31,雨,https://ameblo.jp/hana/\n2024/8/30,雪,https://ameblo.jp/hana/\n"
+    assert len(set(read_file(rows).identities)) == 2
+
+
+def test_the_rest_of_a_post_and_a_span_of_time_in_columns_of_their_own(read_file):
+    result = read_file("日付,時間,本文,追記\n2024/8/31,20:00～21:00,雨,雪\n2024/8/31,20時頃,風,\n")
+    assert (result.texts, result.dates) == (["雨\n雪", "風"], ["2024-08-31T20:00"] * 2)

@@ -4,10 +4,12 @@ import re
 from urllib.parse import urlsplit
 
 # Services that keep each blog under a path, and whose feeds of tags and magazines mix several.
-_HOSTED = re.compile(
-    r"https?://((?:note\.com|ameblo\.jp|blog\.livedoor\.jp|blog\.goo\.ne\.jp|plaza\.rakuten\.co\.jp|d\.hatena\.ne\.jp"
-    r"|zenn\.dev|qiita\.com)/[\w-]+|[\w.-]+/@[\w.-]+)/."
+_BLOG = (
+    r"(?:note\.com|ameblo\.jp|blog\.livedoor\.jp|blog\.goo\.ne\.jp|plaza\.rakuten\.co\.jp|d\.hatena\.ne\.jp"
+    r"|zenn\.dev|qiita\.com)/[\w-]+|[\w.-]+/@[\w.-]+"
 )
+_HOSTED = re.compile(rf"https?://({_BLOG})/.")
+_HOME = re.compile(rf"{_BLOG}|(?:x|twitter)\.com/\w+")
 
 
 def blog_name(url: str) -> str:
@@ -27,3 +29,8 @@ def hosted_blog(permalink: str | None) -> str:
     ('note.com/hana', '')
     """
     return match[1] if permalink and (match := _HOSTED.match(permalink)) else ""
+
+
+def is_home(host: str, path: str) -> bool:
+    """Whether an address is known to be that of a whole blog."""
+    return not path or (path.count("/") == 1 and _HOME.fullmatch(host + path) is not None)
