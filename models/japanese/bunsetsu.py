@@ -3,7 +3,9 @@
 import numpy as np
 
 from saijiki.models.compiled import compiled, mix
+from saijiki.models.hashing import text_key
 from saijiki.models.japanese.extraction import PARTICLES, Pos
+from saijiki.models.japanese.stop_words import OPENERS
 from saijiki.models.japanese.tokens import Tokens
 from saijiki.models.japanese.words import Flag
 
@@ -30,12 +32,16 @@ ANATOMY = np.dtype(
         ("commas", "i4"),  # this and the next two count from the start of the sentence
         ("topics", "i4"),
         ("verbs", "i4"),
+        ("has_full_stop", "?"),
         ("confidence", "f4"),  # the probability of `head`
         ("ending", "i8"),  # a hash of the last word and the punctuation
+        ("frame", "i8"),  # of its verb; 0 if that is rare, passive or causative
     ],
     align=True,
 )
 OTHER_CHILD = len(PARTICLES)
+_SURU, _FULL_STOP = np.uint64(text_key("為る")), np.uint64(text_key("。"))
+_OPENERS = tuple(np.uint64(text_key(word)) for word in sorted(OPENERS))
 
 
 def dissect(tokens: Tokens, begins: np.ndarray) -> np.ndarray:
@@ -72,6 +78,7 @@ def _dissect(words: np.ndarray, bunsetsu: np.ndarray) -> None:
         this["ending"] = mix(
             last["form"] if is_function else last["inflection"], final["tag"] * (final["pos"] == Pos.SYMBOL)
         )
+        this["has_full_stop"] = final["key"] == _FULL_STOP
         commas += final["flags"] & Flag.COMMA > 0
         topics += last["particle"] == WA
         verbs += this["verb_end"] > 0
@@ -88,6 +95,8 @@ def _find_verb(words: np.ndarray, this: np.void) -> None:
         verb += 1
     if verb == this["end"]:
         return
+    if this["first"] < verb < this["end"] - 1 and words[verb - 1]["pos"] == Pos.NOUN:
+        verb += words[verb + 1]["key"] == _SURU and not words[verb]["flags"] & Flag.SUPPORT  # 衝動買いする
     first, end = verb, verb + 1
     if words[verb]["flags"] & Flag.SUPPORT:
         while first > this["first"] and words[first - 1]["pos"] <= Pos.ADVERB:
@@ -107,6 +116,8 @@ def _find_verb(words: np.ndarray, this: np.void) -> None:
     if end < this["end"] and words[end]["pos"] <= Pos.SUFFIX and words[end - 1]["flags"] & Flag.CONTINUATIVE:
         return
     this["verb_first"], this["verb_end"] = first, end
+    if end == this["end"] or not words[end]["flags"] & Flag.VOICE:
+        this["frame"] = words[end - 1 - (first < verb and words[verb]["flags"] & Flag.SUPPORT > 0)]["frame"]
 
 
 @compiled
@@ -139,9 +150,20 @@ def _find_noun(words: np.ndarray, this: np.void) -> None:
         elif left["flags"] & Flag.TEMPORAL and words[first]["pos"] != Pos.SUFFIX:
             if not words[first]["flags"] & Flag.BOUND:
                 break
+        elif _is_adverb_before_noun(words, this["first"], first):
+            break
         elif left["pos"] > Pos.ADJECTIVE and not left["flags"] & Flag.KATAKANA:
             break
         first -= 1
     this["noun_first"], this["noun_end"], this["particle"] = first, head + 1, particle
     for token in range(first, head + 1):
         this["noun_parts"] |= 1 << words[token]["pos"]
+
+
+@compiled
+def _is_adverb_before_noun(words: np.ndarray, first: int, noun: int) -> bool:
+    """3日間|雨, ご覧の通り|桜; but not 3日連続 or 通り沿い."""
+    left, right = words[noun - 1], words[noun]
+    if not left["flags"] & Flag.DURATION or right["pos"] != Pos.NOUN or right["flags"] & (Flag.VERBAL | Flag.FORMAL):
+        return False
+    return noun - 1 == first if left["key"] in _OPENERS else noun - 1 > first and words[noun - 2]["pos"] == Pos.NUMERAL

@@ -3,14 +3,18 @@
 import numpy as np
 
 from saijiki.models.compiled import compiled, mix
-from saijiki.models.japanese.extraction import Pos
+from saijiki.models.hashing import text_key
+from saijiki.models.japanese.extraction import PARTICLES, Pos
 from saijiki.models.japanese.tokens import Tokens
 from saijiki.models.japanese.words import Flag
 
 SLOT_BITS = 18
 FEATURES = 20
 MAX_TAIL_PARTICLES = 2
+MAX_SYMBOLS = 8
 JOIN, SPLIT, UNDECIDED = 0, 1, 2
+_IRU, _SURU, _ZU, _DE = (np.uint64(text_key(word)) for word in ("居る", "為る", "ず", "で"))
+_WA = PARTICLES.index("は")
 
 
 def chunk(tokens: Tokens, weights: np.ndarray) -> np.ndarray:
@@ -50,8 +54,15 @@ def read_gap(
     left, right = words[token - 1], words[token]
     if left["flags"] & Flag.OPENING or (right["pos"] >= Pos.PARTICLE and not right["flags"] & Flag.OPENING):
         return JOIN
-    if left["flags"] & Flag.MODAL_LEAD and right["flags"] & Flag.MODAL and left["particle"] == 0:
-        return JOIN  # 飲まなければ|ならない
+    if left["pos"] == Pos.SYMBOL and not right["flags"] & Flag.LATIN and _follows_a_phrase(words, sentence, token):
+        return SPLIT  # 降ったので💦|傘を
+    if left["pos"] == Pos.ADVERB and left["flags"] & Flag.FORMAL:
+        return SPLIT  # ちゃんと|する
+    if right["key"] == _IRU and token > 2 and words[token - 3]["key"] == _ZU and left["particle"] == _WA:
+        return JOIN  # 飲まずには|いられない
+    if left["flags"] & Flag.MODAL_LEAD and right["flags"] & Flag.MODAL:
+        if left["particle"] == 0 or (left["particle"] == _WA and token > 2 and _is_te(words, token - 2)):
+            return JOIN  # 飲まなければ|ならない, 飲まなくては|だめ
     if right["flags"] & (Flag.TAIL_NOUN | Flag.TAIL_END) and _is_in_tail(words, sentence, token):
         return JOIN
     # At the edge of a sentence, the nearest token stands in for the missing one.
@@ -60,6 +71,8 @@ def read_gap(
     if right["pos"] == Pos.VERB:
         if left["flags"] & Flag.VERB_PREFIX or right["flags"] & Flag.BOUND:
             return JOIN  # 相|次ぐ, 対応|づける
+        if left["pos"] == Pos.NOUN and right["flags"] & Flag.CONTINUATIVE and after["key"] == _SURU != right["key"]:
+            return JOIN  # 衝動|買いする
         is_surely_verb = not right["flags"] & Flag.CONTINUATIVE or after["flags"] & Flag.VERB_ENDING > 0
         if left["pos"] <= Pos.NUMERAL and is_surely_verb and not right["flags"] & Flag.ASPECT:
             return SPLIT  # 雨|降る
@@ -90,6 +103,23 @@ def read_gap(
     for number in range(FEATURES):
         slots[number] = mix(features[number], number) >> (64 - SLOT_BITS) & (1 << SLOT_BITS) - 1
     return UNDECIDED
+
+
+@compiled
+def _is_te(words: np.ndarray, token: int) -> bool:
+    """Sudachi does not always normalise the で of 飲んで to て."""
+    return words[token]["flags"] & Flag.TE > 0 or (words[token]["key"] == _DE and words[token - 1]["pos"] == Pos.VERB)
+
+
+@compiled
+def _follows_a_phrase(words: np.ndarray, sentence: np.ndarray, token: int) -> bool:
+    """Whether a predicate or a particle stands before the few symbols on the left."""
+    may_join = words[token - 1]["flags"] & (Flag.JOINER | Flag.CLOSING) > 0  # 「走る」系
+    for other in range(token - 2, max(token - 2 - MAX_SYMBOLS, -1), -1):
+        pos = words[other]["pos"]
+        if pos != Pos.SYMBOL:
+            return (pos >= Pos.PARTICLE or (pos >= Pos.VERB and not may_join)) and sentence[other] == sentence[token]
+    return False
 
 
 @compiled

@@ -1,5 +1,6 @@
 """Pairs each noun with the verb that it depends on, and decides which of those events are stop events."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -9,16 +10,18 @@ from saijiki.models.japanese import stop_words
 from saijiki.models.japanese.bunsetsu import DE, GA, MO, NI, TO, WA, WO
 from saijiki.models.japanese.extraction import EVENT, PARTICLES, Pos, Trait
 from saijiki.models.japanese.predicates import Predicates
-from saijiki.models.japanese.tokens import Tokens, text_keys
+from saijiki.models.japanese.tokens import Tokens, is_among, key_set, text_keys
 from saijiki.models.japanese.words import HIRAGANA, Flag
 
 DOUBTFUL_BELOW = 0.7
 MAX_NOUN = 24  # characters
 
 _PARTICLE_KEYS = np.array([text_key({"は": "", "も": "", "へ": "に"}.get(name, name)) for name in PARTICLES], np.uint64)
-_STATES = np.array([text_key(noun) for noun in stop_words.STATES], np.uint64)
+_STATES, _SUN_VERBS = key_set(stop_words.STATES), key_set(stop_words.SUN_VERBS)
+_FEEL, _LOOK = text_key("感じる"), text_key("見える")  # 客は(減ったように)見える only gives an opinion
 _ADVERBIAL_EVENTS = combine(*np.array([list(map(text_key, pair)) for pair in stop_words.ADVERBIAL_EVENTS], np.uint64).T)
-_NARU = text_key("成る")
+_NARU, _SUN = text_key("成る"), text_key("日")
+_FIRST_EMOJI = 0x1F000
 _SUBJECTS = 1 << WA | 1 << MO | 1 << GA
 _YORI = PARTICLES.index("より")
 
@@ -37,8 +40,9 @@ def find_events(tokens: Tokens, bunsetsu: np.ndarray, predicates: Predicates, ke
     nouns = bunsetsu.take(numbers)
     predicate = predicates.of_bunsetsu[nouns["head"]]
     traits = _traits(tokens, bunsetsu, numbers, nouns) | _clause_traits(predicates)[predicate]
-    is_stop = _is_stop_noun(tokens, nouns, traits) | _is_stop_verb(tokens, nouns, traits, predicates, predicate)
-    is_stop |= _is_mere_topic(bunsetsu, nouns)
+    is_stop = _is_stop_noun(tokens, nouns, traits) & ~_is_sun(tokens, nouns, predicates.verbs["lemma"][predicate])
+    is_stop |= _is_stop_verb(tokens, bunsetsu, nouns, traits, predicates, predicate)
+    is_stop |= _is_mere_topic(bunsetsu, nouns) | _is_half_a_noun(tokens, bunsetsu, nouns)
     traits |= is_stop * Trait.STOP.value
     kept = np.flatnonzero(~is_stop | keep_stop)
     return _describe(tokens, nouns.take(kept), traits[kept], predicates, predicate[kept])
@@ -56,7 +60,7 @@ def _only_looks_like_a_noun(tokens: Tokens, nouns: np.ndarray) -> np.ndarray:
 
 
 def _bits(conditions: dict[Trait, np.ndarray]) -> np.ndarray:
-    return np.sum([(condition != 0) * trait.value for trait, condition in conditions.items()], axis=0)
+    return reduce(np.bitwise_or, ((found != 0) * np.int32(trait) for trait, found in conditions.items()))
 
 
 def _traits(tokens: Tokens, bunsetsu: np.ndarray, numbers: np.ndarray, nouns: np.ndarray) -> np.ndarray:
@@ -91,7 +95,23 @@ def _clause_traits(predicates: Predicates) -> np.ndarray:
 
 def _is_mere_topic(bunsetsu: np.ndarray, nouns: np.ndarray) -> np.ndarray:
     """来客数は(減少が)続く: the verb has a subject of its own."""
-    return np.isin(nouns["particle"], (WA, MO)) & (bunsetsu["children"][nouns["head"]] >> GA & 1 > 0)
+    return ((nouns["particle"] == WA) | (nouns["particle"] == MO)) & (bunsetsu["children"][nouns["head"]] >> GA & 1 > 0)
+
+
+def _is_half_a_noun(tokens: Tokens, bunsetsu: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+    """リンク切れ: with no particle, a continuative form that ends the sentence is the end of a compound noun."""
+    is_half = nouns["particle"] == 0
+    verbs = bunsetsu.take(nouns["head"][is_half])
+    is_bare = (verbs["head"] < 0) & (verbs["verb_end"] == verbs["last"] + 1)
+    is_half[is_half] = is_bare & (tokens.words["flags"][verbs["last"]] & Flag.CONTINUATIVE > 0)
+    return is_half
+
+
+def _is_sun(tokens: Tokens, nouns: np.ndarray, lemmas: np.ndarray) -> np.ndarray:
+    """日が暮れる."""
+    is_sun = (tokens.words["key"][nouns["noun_first"]] == _SUN) & (nouns["noun_end"] - nouns["noun_first"] == 1)
+    is_sun[is_sun] = is_among(lemmas[is_sun], _SUN_VERBS) & (nouns["children"][is_sun] == 0)
+    return is_sun
 
 
 def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.ndarray:
@@ -106,7 +126,8 @@ def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.n
     )
     is_code = (traits & Trait.NOUN_LATIN.value > 0) & ((nouns["noun_parts"] >> Pos.SYMBOL & 1 > 0) | (length == 1))
     is_adverbial, is_adjacent = last["flags"] & Flag.ADVERBIAL > 0, traits & Trait.ADJACENT.value > 0
-    is_punctuated = nouns["end"] - 1 > nouns["last"]
+    is_emoji = tokens.sentences.codes[tokens.starts[nouns["end"] - 1]] >= _FIRST_EMOJI  # ビール🍺飲んだ
+    is_punctuated = (nouns["end"] - 1 > nouns["last"]) & ~is_emoji
     return (
         (last["flags"] & np.where(is_compound, Flag.FORMAL_ENDING, Flag.FORMAL) > 0)  # こと, 会議中
         | (first["pos"] == Pos.PRONOUN)  # 私たち
@@ -127,21 +148,33 @@ def _is_stop_noun(tokens: Tokens, nouns: np.ndarray, traits: np.ndarray) -> np.n
 
 
 def _is_stop_verb(
-    tokens: Tokens, nouns: np.ndarray, traits: np.ndarray, predicates: Predicates, predicate: np.ndarray
+    tokens: Tokens,
+    bunsetsu: np.ndarray,
+    nouns: np.ndarray,
+    traits: np.ndarray,
+    predicates: Predicates,
+    predicate: np.ndarray,
 ) -> np.ndarray:
     verbs, particles = predicates.verbs.take(predicate), nouns["particle"]
     is_adjacent = traits & Trait.ADJACENT.value > 0
-    is_activity = verbs["activity"] & (particles == WO) & is_adjacent
+    before = nouns["head"] - 1
+    last_before = bunsetsu["last"][before]
+    is_past_adverb = (last_before == nouns["end"]) & (tokens.words["pos"][last_before] == Pos.ADVERB)
+    is_past_adverb &= tokens.words["flags"][last_before] & Flag.FORMAL > 0  # 掃除をちゃんとする
+    is_activity = verbs["activity"] & (particles == WO) & (is_adjacent | is_past_adverb)
     is_change = (verbs["lemma"] == _NARU) & (particles == NI) & is_adjacent
-    is_change[is_change] = np.isin(tokens.words["key"][nouns["noun_end"][is_change] - 1], _STATES)
+    is_change[is_change] = is_among(tokens.words["key"][nouns["noun_end"][is_change] - 1], _STATES)
     is_bare = predicates.tails["bare"][predicate] | (verbs["attributive_particle"] & predicates.is_relative[predicate])
     is_particle = (verbs["compound_particles"] >> particles & 1 > 0) & is_bare & is_adjacent
     is_adverb = np.isin(combine(tokens.words["key"][nouns["noun_end"] - 1], verbs["lemma"]), _ADVERBIAL_EVENTS)
-    is_desired = predicates.tails["desire"][predicate] & (particles == GA)  # ビールが飲む would be nonsense
+    is_object = predicates.tails["object"][predicate] & (particles == GA)  # ビールが飲む would be nonsense
+    is_opinion = (traits & Trait.COMPLEMENT.value > 0) & (particles <= GA)
+    is_opinion &= (verbs["lemma"] == _FEEL) | ((verbs["lemma"] == _LOOK) & (bunsetsu["verb_end"][before] > 0))
     return (
         (verbs["light"] & ~is_activity & ~is_change)
         | is_adverb
-        | is_desired
+        | is_object
+        | is_opinion
         | np.isin(predicate, predicate[is_particle])
     )
 

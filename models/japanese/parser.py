@@ -11,6 +11,7 @@ import numpy as np
 
 from saijiki.models.compiled import compiled, mix
 from saijiki.models.japanese.bunsetsu import OTHER_CHILD
+from saijiki.models.japanese.frames import LEVEL_BITS
 from saijiki.models.japanese.weights import SCORE_UNIT, Weights
 
 SLOT_BITS = 20
@@ -82,10 +83,13 @@ def find_candidates(bunsetsu: np.ndarray, number: int, candidates: np.ndarray) -
         return 0
     while head >= 0 and count < MAX_CANDIDATES:
         candidate = bunsetsu[head]
-        # In 母が「窓を閉めて」と言った, the quoted verb is out of reach.
-        is_quoted = candidate["verb_end"] and candidate["content_depth"] > bunsetsu[number]["depth"]
+        # In 母が「窓を閉めて」と言った, the quoted predicate is out of reach.
+        is_predicate = candidate["verb_end"] or (bunsetsu[number]["particle"] and not candidate["noun_end"])
+        is_quoted = is_predicate and candidate["content_depth"] > bunsetsu[number]["depth"]
         if not (is_quoted and bunsetsu[number]["noun_end"] and candidate["head"] >= 0):
             candidates[count], count = head, count + 1
+        if count and candidate["has_full_stop"] and 0 < candidate["depth"] == bunsetsu[number]["depth"]:
+            break  # In 「熱がある。薬を飲め」, 熱が stays in its own sentence.
         head = candidate["head"]
     return count
 
@@ -138,6 +142,13 @@ def bunsetsu_features(words: np.ndarray, bunsetsu: np.ndarray, number: int, slot
 
 
 @compiled
+def _vacancy(this: np.void, head: np.void) -> int:
+    """Whether the head is a verb, how often it takes this noun's particle, and whether it has one already."""
+    level = (head["frame"] >> LEVEL_BITS * this["particle"] & (1 << LEVEL_BITS) - 1) * (this["noun_end"] > 0)
+    return (head["children"] >> this["particle"] & 1) + 2 * (head["verb_end"] > 0) + 4 * level
+
+
+@compiled
 def arc_features(
     words: np.ndarray, bunsetsu: np.ndarray, number: int, candidates: np.ndarray, rank: int, slots: np.ndarray
 ) -> None:
@@ -155,7 +166,7 @@ def arc_features(
         mix(min(before_head["commas"] - this["commas"], 2), min(before_head["topics"] - this["topics"], 2)),
         mix(min(before_head["verbs"] - this["verbs"], 3), head["head"] < 0),
         mix(head["children"], 0),
-        mix(this["particle"], (head["children"] >> this["particle"] & 1) + 2 * (head["verb_end"] > 0)),
+        mix(this["particle"], _vacancy(this, head)),
         mix(likeness, 0),
         mix(np.sign(before_head["depth"] - this["depth"]), np.sign(head["depth"] - this["depth"])),
         mix(this["ending"], head["ending"]),
@@ -166,8 +177,8 @@ def arc_features(
         mix(above["ending"], above["head"] < 0) * (head["head"] >= 0),
         mix(words[above["content"]]["lemma"], 0) * (head["head"] >= 0),
         mix(
-            above["children"] >> this["particle"] & 1,
-            mix(above["verb_end"] > 0, min(head["head"] - candidates[rank], 3) * (head["head"] >= 0)),
+            mix(this["particle"], _vacancy(this, above) * (head["head"] >= 0)),
+            min(head["head"] - candidates[rank], 3) * (head["head"] >= 0),
         ),
     )
     for feature in range(FEATURES):

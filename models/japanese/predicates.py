@@ -21,10 +21,12 @@ _CAUSATIVE, _POTENTIAL = Trait.CAUSATIVE.value, Trait.POTENTIAL.value
 _FORM = _NEGATED | _PASSIVE | _CAUSATIVE | _POTENTIAL
 _STRAY_SPACE = re.compile(r"(?<![!-~])\s|\s(?![!-~])")  # all but that in apt installする
 _MAX_TAIL = 24  # tokens
+# 入ることができる and 作ることができる are shown as 入れる and 作れる, so they take Sudachi's readings of those.
+_SAME_SPELLING = {"はいれる": "いれる", "つくれる": "づくれる"}
 
 # Both are packed into bytes when first worked out, so that a batch of them becomes an array in one join.
 _TAIL = np.dtype(
-    [("traits", "i4"), ("cue", "i1"), ("auxiliaries", "i1"), ("bare", "?"), ("attributive", "?"), ("desire", "?")]
+    [("traits", "i4"), ("cue", "i1"), ("auxiliaries", "i1"), ("bare", "?"), ("attributive", "?"), ("object", "?")]
 )
 _VERB = np.dtype(
     [
@@ -102,6 +104,7 @@ def _verb(words: list[Word], stem: str, form: int) -> tuple[str, bytes]:
         text, form = _inflect(verb, form, last.potential)
     # The key is the sound of the voiced form, since Sudachi reads 揺られる and 済ませる now as one word and now as two.
     voiced, _ = _inflect(Verb(to_hiragana(spoken.plain), spoken.conjugation), form & ~_NEGATED, is_potential=False)
+    voiced = _SAME_SPELLING.get(voiced, voiced)
     keys = text_key(f"{voiced} {form & _NEGATED}"), text_key(spoken.plain), text_key(lemma)
     if form == _PASSIVE | _NEGATED and not (spoken.is_godan or spoken.is_suru):  # 食べられない
         form = _POTENTIAL | _NEGATED

@@ -22,7 +22,10 @@ _BREAK = rf"(?:(?<=\n)|{_BLANK}\n){_BLANK}"
 # A line goes on after a particle (暑かったので⏎), but not after a word that only ends like one (はじめに⏎).
 _UNFINISHED = (
     r"(?:(?<=[、，をがにへとはものてでばやず]\s)|(?<=(?:から|けど|たら|なら|ため|より|まで|たり|[ただるい]し)\s)"
-    r"|(?<=(?:ながら|けれど)\s)|(?<=[ぁ-ヿ一-鿿],\s))"
+    r"|(?<=(?:ながら|けれど)\s)|(?<=[ぁ-ヿ一-鿿],\s)"
+    rf"|(?<=[{_MARK}]\s)(?:(?<=(?:ので|たら).\s)|(?<=(?:ので|たら)[{_MARK}].\s))"  # 暑かったので💦⏎
+    r"|(?<=[いきぎしちびみりえけげせべめれ]\s)(?<!(?:好き|嫌い|無[いし]|なし|しみ)\s)"  # 窓を閉め⏎, 雪が積もり⏎
+    r"(?:(?<=を[一-鿿].\s)|(?<=を[一-鿿].[^い]\s)|(?<=が[一-鿿][^い]\s)|(?<=が[一-鿿].[^い]\s)))"
     r"(?<!(?:こと|もの|とは|ちは|んは|はず)\s)(?<!(?:ついて|じめに|わりに|最後に)\s)"
 )
 _CLAUSE = "を|[^ぁ-ゖ][がにで][^ぁ-ゖ]"
@@ -35,7 +38,7 @@ _VOICING = re.compile(
 
 # What is deleted before analysis. One class opens the pattern, which makes the scan fast; each row looks back at it.
 _NOISE = re.compile(
-    rf"[ \t　\r\n(（hwｗー〜～{_INVISIBLE}](?:"
+    rf"[ \t　\r\n(（《【〔hwｗー〜～{_INVISIBLE}](?:"
     + "|".join(
         [
             rf"(?<=[!-~] )(?=[{_JAPANESE}])|(?<=[{_JAPANESE}] )(?=[0-9A-Za-z])",  # Ruby␣を
@@ -44,6 +47,8 @@ _NOISE = re.compile(
             rf"(?<=\s){_UNFINISHED}{_BREAK}(?=[{_JAPANESE}「A-Za-z]|\d+[^\d.)．])(?!・|http)",
             rf"(?<=[{_JAPANESE}]\s){_BREAK}(?=[をんっゃゅょ、。]|[がにはでと][、一-鿿ァ-ヺ](?<!、))",  # 窓⏎を閉めた
             rf"(?<=[(（])(?![笑泣汗爆涙][)）])(?:(?!{_CLAUSE})[^()（）。{_NEWLINE}{_WALL}]){{0,30}}[)）]",  # 窓（まど）
+            r"(?<=[一-鿿々][《【〔])[ぁ-ゖー]{1,20}[》】〕]",  # 窓《まど》
+            r"(?<=[なた][ー〜～])[ー〜～]*(?=い)|(?<=[まで][ー〜～])[ー〜～]*(?=す|した)",  # 終わらなーい
             r"(?<=[てでどら][wｗ])[wｗ]*(?![!-~ａ-ｚ])",  # 窓を閉めてw
             r"(?<=[いたるすて][ー〜～])[ー〜～]*(?![ぁ-ヿ一-鿿ー〜～])",  # くださいーー
             r"(?<=[ー〜～]{2})[ー〜～]*",  # すごーーーい
@@ -66,12 +71,13 @@ _FULL_STOP = "|".join(
         rf"(?<=[{_JAPANESE}」）])\.(?![0-9A-Za-z])",
         rf"(?:[！？]|(?<![ -~])[!?]|[!?](?![!-~]))(?![!?！？]{{0,9}}(?:{_GOES_ON}))",
         # After a finished predicate, so do an emoji, a laugh and a stray bracket: 海に行った☀️
-        rf"(?<=[たるいすうだねよなわんくむぐぶつ])(?:[{_MARK}」』]|[wｗ]+(?![!-~ａ-ｚ])|[(（][笑泣汗爆涙][)）]|・・)"
+        rf"(?<=[たるいすうだねよなわんくむぐぶつ])(?:[{_MARK}」』]|[wｗ]+(?![!-~ａ-ｚ])|[(（][笑泣汗爆涙][)）]|・・"
+        r"|(?<=[たする])笑+(?![ぁ-ゖ顔点]))"
         rf"(?![{_MARK}]{{0,9}}(?:{_GOES_ON}|[とでにはも、]))",
     ]
 )
-_PLAIN = rf"[^。｡．.!?！？「『（(」』wｗ・{_MARK}{_NEWLINE}{_WALL}]"
-_QUOTATION = "|".join([_bracketed("「", "」"), _bracketed("『", "』"), _bracketed("（(", "）)")])
+_PLAIN = rf"[^。｡．.!?！？「『（(“」』wｗ笑・{_MARK}{_NEWLINE}{_WALL}]"
+_QUOTATION = "|".join([_bracketed("「", "」"), _bracketed("『", "』"), _bracketed("（(", "）)"), _bracketed("“", "”")])
 _QUOTATION_ENDED = r"(?<=[。！？!?][」）)])[^ぁ-ゖ、]"
 _SENTENCE = re.compile(
     rf'(?=[^\W_]|[「『（(【“"]\w)(?:{_QUOTATION}|{_PLAIN}*)'

@@ -45,10 +45,21 @@ COMPOUND_ENDINGS = _words("物 もの 所 方 様 通り 度 気 面 点 分 件
 # Words that the dictionary holds whole, though they are a number or end in a formal noun: 何度, 二人, 全体的, 現時点.
 FORMAL_PATTERN = (
     r"[何幾数一二三四五六七八九十百千半\d]+(つ|度|回|人|本|個|枚|件|点|歩|冊|台|匹|杯|割|倍|[かヶカ箇]月|時間?|[分秒日週年]間?)"
-    r"|.+(的|時点)|[前昨対].+比"
+    r"|.+(的|時点)|[前昨対].+比|[一-鿿]{2}中"
 )
 # These make one noun with a temporal noun before them: 前年割れ.
 BOUND_NOUNS = _words("割れ 超え 越え 明け 同様 対比")
+# After a number, these are cut off the noun that follows: 3日間雨が続く.
+DURATIONS = _words("日間 週間 年間 箇月 箇月間 ヶ月 晩")
+# So are these, when they open it: ご覧の通り桜が咲く.
+OPENERS = _words("通り 限り 際 為")
+# These never make a verb with する, as ゆっくり does: 掃除をちゃんとする is 掃除をする.
+PLAIN_ADVERBS = tuple(
+    _words(
+        "ちゃんと きちんと 漸く ようやく やっと 直ぐ すぐ 又 また 未だ まだ もう 良く よく 沢山 少し 一寸 ちょっと 色々",
+        "ずっと 全く 全然 余り あまり 殆ど 結構 中々 もっと 初めて 早速 一杯 是非 取り敢えず 偶に 時々 再び 既に 先ず",
+    )
+)
 # With these particles, a word that the dictionary calls a noun is an adverb, and makes no event at all: 徐々に, 一段と.
 _ADVERBS = {
     "に": _words(
@@ -80,6 +91,8 @@ _ADVERBIAL_NOUNS = {
 ADVERBIAL_NOUNS = _particles_by_word(_ADVERBIAL_NOUNS)
 # Noun and verb together are an adverb: 月を追うごとに, 目に見えて.
 ADVERBIAL_EVENTS = (("月", "追う"), ("順", "追う"), ("目", "見える"), ("先", "駆ける"), ("例", "漏れる"))
+# With these verbs 日 is the sun, and no temporal noun.
+SUN_VERBS = _words("暮れる 沈む 昇る 上る 登る 差す 射す 当たる 落ちる 照る 陰る 傾く 伸びる 延びる 焼ける")
 
 # By the normalised form of the verb, or of the noun in a サ変 verb.
 LIGHT_VERBS = _words(
@@ -87,6 +100,8 @@ LIGHT_VERBS = _words(
     "見做す 因る 依る よる 拠る 於く 関する 対する 比べる 比較 基づく 伴う 際する 応ずる 応じる 関わる 限る 異なる",
     "違う 存在 思える あいまつ 推移 関連 相当 該当 成れる 有り得る 相俟つ 相まつ 言える",
 )
+# 傘を買うことにする, 傘を買う必要がある: what happens is the clause before the noun.
+WRAPPING_NOUNS = _words("事 こと 方 ほう 必要 予定 傾向 羽目 気 様 積もり 可能性 状況 状態 感じ 次第 訳 筈 見込み")
 # 雪かきをする, ゲームをやる: with を and no complement, the noun names the activity.
 ACTIVITY_VERBS = _words("為る 遣る 行う")
 # 雪になる: weather, seasons, growth and illness are changes of state that need no subject.

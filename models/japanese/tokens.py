@@ -2,6 +2,7 @@
 
 import threading
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import starmap
@@ -120,6 +121,15 @@ class Tokens:
 def text_keys(texts: list[str]) -> np.ndarray:
     """text_key of each, for texts with no lone surrogate."""
     return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, texts)), np.uint64, len(texts))
+
+
+def key_set(words: Iterable[str]) -> np.ndarray:
+    return np.sort(text_keys(list(words)))
+
+
+def is_among(keys: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """np.isin for a `key_set`, which is sorted already."""
+    return listed.take(listed.searchsorted(keys), mode="clip") == keys
 
 
 _lock = threading.Lock()

@@ -12,6 +12,7 @@ from sudachipy import Morpheme, MorphemeList, Tokenizer
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese import stop_words
 from saijiki.models.japanese.extraction import PARTICLES, Pos
+from saijiki.models.japanese.frames import frames
 from saijiki.models.japanese.sudachi import FIRST_UNKNOWN_ID, dictionary
 
 
@@ -45,6 +46,8 @@ class Flag(IntEnum):
     TAIL_NOUN = 1 << 26  # (飲む)こと(ができる), (飲み)たく(ない): with a TAIL_END, it is part of the verb before it
     TAIL_END = 1 << 27
     COPULA = 1 << 28  # (わけ)じゃ(ない)
+    DURATION = 1 << 29  # (3)日間(雨が続く): it may be no part of the next noun
+    VOICE = 1 << 30  # (飲ま)せる, (飲ま)れる
 
 
 SUPPORT_VERBS = ("為る", "出来る", "致す", "為さる", "下さる", "頂く", "頂ける", "申し上げる", "願う")
@@ -54,9 +57,17 @@ _VERB_AUXILIARIES = ("た", "ます", "たい", "てる", "ちゃう", "とく",
 _FOCUS = ("など", "だけ", "ばかり", "のみ", "くらい", "ぐらい", "ほど", "とか", "か", "なんか", "ずつ", "や")
 _FLAGGED: dict[Pos, dict[Flag, tuple[str, ...]]] = {
     Pos.VERB: {Flag.SUPPORT: SUPPORT_VERBS, Flag.ASPECT: SUPPORT_VERBS + _ASPECT, Flag.TAIL_END: _TAIL_VERBS},
-    Pos.ADJECTIVE: {Flag.TAIL_NOUN: ("欲しい",), Flag.TAIL_END: ("無い",)},
-    Pos.AUXILIARY: {Flag.TAIL_NOUN: ("たい", "そう"), Flag.VERB_ENDING: _VERB_AUXILIARIES, Flag.COPULA: ("だ",)},
+    Pos.ADJECTIVE: {Flag.TAIL_NOUN: ("欲しい",), Flag.TAIL_END: ("無い",), Flag.MODAL: ("不味い", "まずい", "やばい")},
+    Pos.ADJECTIVAL_NOUN: {Flag.MODAL: ("駄目",)},
+    Pos.ADVERB: {Flag.FORMAL: stop_words.PLAIN_ADVERBS},
+    Pos.AUXILIARY: {
+        Flag.TAIL_NOUN: ("たい", "そう"),
+        Flag.VERB_ENDING: _VERB_AUXILIARIES,
+        Flag.COPULA: ("だ",),
+        Flag.VOICE: ("せる", "させる", "しめる", "れる", "られる"),
+    },
     Pos.NOUN: {
+        Flag.MODAL: ("駄目",),
         Flag.TAME: ("為", "ため"),
         Flag.TAIL_NOUN: ("事", "こと", "訳", "わけ", "筈", "はず", "積もり", "つもり"),
     },
@@ -79,9 +90,13 @@ _VERB_PREFIXES = {
 }
 # Verbs that Sudachi gives in a literary form or reading, as (plain form, reading, conjugation).
 _MODERN = {"来たる": ("来る", "クル", "カ行変格"), "得る": ("得る", "エル", "下一段-ア行")}
+_MODERN |= {"移ろう": ("移る", "ウツル", "五段-ラ行"), "いれる": ("いれる", "イレル", "下一段-ラ行")}
+_SPELT = {"いれる": "入れる"}
 # One spelling has both readings, and only the noun tells which: 絵を描く, お腹が空く, 穴が開く.
 _SAME_READING = {"ユク": "イク", "エガク": "カク", "スク": "アク", "ヒラク": "アク"}
-_MODAL = ("なら", "なり", "いけ", "しれ", "知れ")
+_MODAL = ("なら", "なり", "いけ", "しれ", "知れ", "あか")
+_MODAL_LEADS = ("な", "なきゃ", "ちゃ", "じゃ")  # as spelled: 書かな(あかん), 開けちゃ(だめ)
+_NEVER_SUFFIXES = ("雨", "雪")  # Sudachi takes them for one in 一日雨が降る
 _POS = {
     "名詞": Pos.NOUN,
     "固有名詞": Pos.PROPER_NOUN,
@@ -114,6 +129,7 @@ _TAG_FLAGS = {
     "準体助詞": Flag.NOMINALISER,
 }
 _NOMINAL = frozenset(pos for pos in Pos if pos <= Pos.SUFFIX)
+_NAMES = frozenset((Pos.NOUN, Pos.PROPER_NOUN))
 _VERBAL = Flag.VERBAL.value
 _FORMAL = re.compile(stop_words.FORMAL_PATTERN)
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
@@ -131,6 +147,7 @@ WORD = np.dtype(
         ("shape", "u4"),  # script and last character
         ("flags", "i4"),
         ("key", "u8"),
+        ("frame", "i8"),  # which particles it takes as a verb: see frames.py
         ("adverb", "i2"),  # bit p is set if the word and particle p make an adverb
         ("adverbial", "i2"),  # likewise, if they only set the scene
         ("length", "u2"),  # in characters
@@ -171,19 +188,22 @@ def describe_word(word_id: int, surface: str) -> tuple[Word, tuple]:
     if word_id >= FIRST_UNKNOWN_ID:
         tags = dictionary().pos_of(word_id - FIRST_UNKNOWN_ID)
         return _describe_unknown_word(tags, len(surface), script_of(surface[0]))
-    for entry in dictionary().lookup(surface, out=_entries()):
+    entries = dictionary().lookup(surface, out=_entries())
+    for entry in entries:
         if entry.word_id() == word_id:
-            return _describe_entry(entry)
+            return _describe_entry(entry, has_homographs=len(entries) > 1)
     raise LookupError(f"Sudachi's dictionary has no word {word_id} spelled {surface!r}")
 
 
-def _describe_entry(entry: Morpheme) -> tuple[Word, tuple]:
+def _describe_entry(entry: Morpheme, has_homographs: bool) -> tuple[Word, tuple]:
     tags = entry.part_of_speech()
     pos, flags, tag, inflection = _read_tags(tags)
     normalised, plain = entry.normalized_form(), entry.dictionary_form()
     script, particle = script_of(plain), 0
     if pos in _NOMINAL and not script:
         pos = Pos.SUFFIX if flags & Flag.COUNTER else Pos.SYMBOL
+    if normalised in _NEVER_SUFFIXES and pos == Pos.SUFFIX:
+        pos = Pos.NOUN
     if pos in _NOMINAL or pos == Pos.SYMBOL:
         reading = entry.normalized_form_morpheme().reading_form() if flags & _VERBAL else ""
         word = Word(pos, normalised, plain, _VERB_PREFIXES.get(normalised, reading))
@@ -197,7 +217,9 @@ def _describe_entry(entry: Morpheme) -> tuple[Word, tuple]:
     flags |= _listed_flags(word) | _SCRIPT_FLAGS.get(script, 0)
     adverb, adverbial = stop_words.ADVERBS.get(normalised, 0), stop_words.ADVERBIAL_NOUNS.get(normalised, 0)
     facts = adverb, adverbial, len(entry), int(pos), particle, tags[0] == "空白"
-    return word, (lemma, form, tag, inflection, shape, flags, key, *facts)
+    if has_homographs and script == LATIN and pos in _NAMES and (usual := _usual_noun(entry.surface())):
+        key, word = text_key(usual), word._replace(normalised=usual)
+    return word, (lemma, form, tag, inflection, shape, flags, key, frames().get(normalised, 0), *facts)
 
 
 def _describe_unknown_word(tags: tuple[str, ...], length: int, script: int) -> tuple[Word, tuple]:
@@ -205,7 +227,7 @@ def _describe_unknown_word(tags: tuple[str, ...], length: int, script: int) -> t
     pos, flags, tag, inflection = _read_tags(tags)
     pos = pos if script else Pos.SYMBOL
     flags = flags & ~Flag.VERBAL | Flag.UNKNOWN | _SCRIPT_FLAGS.get(script, 0)
-    return Word(pos, ""), (tag, tag, tag, inflection, script, flags, 0, 0, 0, length, pos, 0, tags[0] == "空白")
+    return Word(pos, ""), (tag, tag, tag, inflection, script, flags, 0, 0, 0, 0, length, pos, 0, tags[0] == "空白")
 
 
 @cache
@@ -232,7 +254,7 @@ def _inflected_word(morpheme: Morpheme, pos: Pos, tags: tuple[str, ...]) -> Word
             plain, conjugation = plain[:-2] + "じる", "上一段-ザ行"
         if plain in _MODERN:
             plain, reading, conjugation = _MODERN[plain]
-            normalised, base_conjugation = plain, conjugation
+            normalised, base_conjugation, potential = _SPELT.get(plain, plain), conjugation, False
         elif script_of(plain) != HIRAGANA:
             reading = _usual_reading(plain, normalised) or reading
         reading = _SAME_READING.get(reading, reading)
@@ -247,6 +269,14 @@ def _usual_reading(plain: str, normalised: str) -> str:
     words = _tokenizer().tokenize(f"を{plain}。")
     is_same = len(words) == 3 and words[1].normalized_form() == normalised
     return words[1].normalized_form_morpheme().reading_form() if is_same else ""
+
+
+def _usual_noun(surface: str) -> str:
+    """One noun for each spelling. Sudachi's choice between Python and パイソン varies with the words around it."""
+    word = _tokenizer().tokenize(surface + "を")[0]
+    return (
+        word.normalized_form() if len(word) == len(surface) and _read_tags(word.part_of_speech())[0] in _NAMES else ""
+    )
 
 
 @cache
@@ -269,6 +299,7 @@ def _flags_by_word(pos: Pos) -> dict[str, int]:
         flags |= dict.fromkeys(stop_words.TEMPORAL_NOUNS, Flag.TEMPORAL | Flag.FORMAL | Flag.FORMAL_ENDING)
         flags |= dict.fromkeys(stop_words.BOUND_NOUNS, Flag.BOUND)
         flags |= dict.fromkeys(_VERB_PREFIXES, Flag.VERB_PREFIX)
+        flags |= {word: flags.get(word, 0) | Flag.DURATION for word in stop_words.DURATIONS | stop_words.OPENERS}
         flags["等"] = Flag.FOCUS | Flag.FORMAL
     for flag, listed in _FLAGGED.get(pos, {}).items():
         flags |= {word: flags.get(word, 0) | flag for word in listed}
@@ -281,6 +312,8 @@ def _listed_flags(word: Word) -> int:
         flags |= Flag.FORMAL | Flag.FORMAL_ENDING | Flag.ADJECTIVAL * word.normalised.endswith("的")
     if word.conjugation and word.pos == Pos.VERB:
         flags |= Flag.MODAL * (word.surface in _MODAL) | Flag.BOUND * word.surface.startswith("づ")
+    if word.surface in _MODAL_LEADS and word.normalised in ("ない", "ず", "て"):
+        flags |= Flag.MODAL_LEAD
     return flags
 
 

@@ -46,10 +46,28 @@ def test_connectives(cue, verb):
         ("店に鍵を忘れたから、家を出た。", ["店に忘れる から 家を出る", "鍵を忘れる から 家を出る"]),
         ("窓を閉めた\n冷房をつけた", []),
         ("駅で買った本を読んだ。", []),
+        ("雨が降ったので、駅で買った本が面白かった。", []),
+        ("雪が積もり\n電車が止まった", ["雪が積もる 連用形 電車が止まる"]),
+        ("部屋を掃除し\n布団を干した", ["部屋を掃除する 連用形 布団を干す"]),
+        ("雨が降りそうで傘を持った。", ["雨が降る 連用形 傘を持つ"]),
+        ("薬を飲まなきゃ熱が下がらない。", ["薬を飲まない ば 熱が下がらない"]),
+        ("雨が降ったので窓を閉めたり本を読んだりした。", ["雨が降る ので 窓を閉める", "雨が降る ので 本を読む"]),
     ],
 )
 def test_links(text, expected):
     assert links(text) == expected
+
+
+@pytest.mark.parametrize(
+    "ending", ["買うことにした", "買う必要がある", "買ったほうがいい", "買いに行った", "買おうと思う"]
+)
+def test_a_link_reaches_the_clause_that_a_vague_ending_completes(ending):
+    assert links(f"雨が降ったので傘を{ending}。") == ["雨が降る ので 傘を買う"]
+
+
+@pytest.mark.parametrize("gap", ["💦", "…", "ね、", "💦\n", "（笑）"])
+def test_marks_and_fillers_after_a_connective_keep_the_link(gap):
+    assert links(f"雨が降ったので{gap}傘を買った") == ["雨が降る ので 傘を買う"]
 
 
 def test_each_clause_of_a_chain_is_linked_to_the_next():

@@ -12,12 +12,21 @@ from saijiki.models.japanese.typed import parse_event, reading
         "警報が発令されたので、花火大会に行けなかった。",
         "店に鍵を忘れて、子供に薬を飲ませた。",
         "Ruby を使って SD カードに apt install した。",
+        "棚を作ることができたが、部屋に入ることができない。",
+        "スマホのAndroidで検証したかったので、昔のPythonで作った。",
+        "客が出控えているので、学生食堂もなくなり、困った。",
+        "玉ねぎを油にいれて香りを出した。",
     ],
 )
 def test_an_events_text_reads_back_as_the_same_event(text):
     found = extract_batch([text])
     assert len(found.events) > 1
     assert [parse_event(event).events["key"][0] for event in found.readable] == found.events["key"].tolist()
+
+
+def test_a_noun_with_no_particle_is_parted_from_a_verbal_noun():
+    found = parse_event("ブログ更新できる")
+    assert (found.nouns, found.verbs) == (["ブログ"], ["更新できる"])
 
 
 @pytest.mark.parametrize("text", ["窓を閉めた", " 窓 を 閉める ", "窓を閉める。", "窓　を　しめる"])
