@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from stat import S_ISREG
@@ -14,15 +14,13 @@ from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import month_of
 from saijiki.streams.post import Post, Record, Rejected, Skipped
 from saijiki.streams.readers import folders
-from saijiki.streams.readers.archive import HEAD, Archive, in_memory
-from saijiki.streams.readers.formats import MARKDOWN
+from saijiki.streams.readers.archive import HEAD, Archive
 from saijiki.streams.readers.options import ReadOptions
 from saijiki.streams.readers.unpacking import Unpacker
 
 __all__ = ["ReadOptions", "narrowed", "open_file", "read"]
 
 STANDARD_INPUT = "-"
-_AHEAD = 64  # files
 
 
 class _File(NamedTuple):
@@ -106,41 +104,14 @@ def _records(files: list[_File], options: ReadOptions, progress: Callable[[int, 
     total = 0 if any(file.name == STANDARD_INPUT for file in files) else sum(sizes)
     done = 0
     learnt: dict[Any, Any] = {}
-    for file, size, loaded in zip(files, sizes, _read_ahead(files, sizes, options, learnt), strict=True):
+    for file, size in zip(files, sizes, strict=True):
         unpacker = Unpacker(lambda so_far: progress(done + so_far, total))  # noqa: B023
-        if loaded:
-            progress(done + size, total)
-            yield from unpacker.records(loaded)
-        else:
-            try:
-                with _opened(file.name) as stream:
-                    yield from unpacker.records(file.archive(unpacker.outermost(stream), options, learnt))
-            except SaijikiError as error:
-                yield Rejected(file.name, str(error).removeprefix(f"{file.name}: "))
+        try:
+            with _opened(file.name) as stream:
+                yield from unpacker.records(file.archive(unpacker.outermost(stream), options, learnt))
+        except SaijikiError as error:
+            yield Rejected(file.name, str(error).removeprefix(f"{file.name}: "))
         done += size
-
-
-def _read_ahead(
-    files: list[_File], sizes: list[int], options: ReadOptions, learnt: dict[Any, Any]
-) -> Iterator[Archive | None]:
-    """Each small Markdown file, loaded and decoded, and None for any other.
-
-    Each step is taken for many files in a row, since chardet's tables push the rest out of the processor's cache.
-    """
-
-    def load(file: _File, size: int) -> Archive | None:
-        if 0 < size < HEAD and file.name.endswith(MARKDOWN):
-            with suppress(OSError), io.FileIO(file.name) as stream:
-                if len(data := stream.read(size + 1)) == size:
-                    return file.archive(in_memory(data), options, learnt)
-        return None
-
-    for start in range(0, len(files), _AHEAD):
-        archives = list(map(load, files[start : start + _AHEAD], sizes[start : start + _AHEAD]))
-        with suppress(SaijikiError):  # It is raised again when the file is read.
-            for archive in filter(None, archives):
-                _ = archive.encoding
-        yield from archives
 
 
 def _size(name: str) -> int:

@@ -14,7 +14,9 @@ from saijiki.streams.readers.options import ReadOptions
 
 HEAD = 1 << 18  # bytes from which the format and the encoding are recognised
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "euc-jp", "iso-2022-jp")
+_ENCODINGS = frozenset(
+    ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "euc_jis_2004", "iso2022_jp_2")
+)
 # As in browsers, these labels mean the supersets that have ①.
 _SUPERSETS = {"shift_jis": "cp932", "windows-31j": "cp932", "x-sjis": "cp932", "euc_jp": "euc_jis_2004"}
 
@@ -50,15 +52,7 @@ class Archive:
 
     @cached_property
     def encoding(self) -> str:
-        import chardet
-
-        return codec(
-            self.options.encoding
-            or chardet.detect(
-                self.head_bytes, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
-            )["encoding"]
-            or self.charset
-        )
+        return codec(self.options.encoding or _detect(self.head_bytes) or self.charset)
 
     @cached_property
     def head(self) -> str:
@@ -98,6 +92,17 @@ class Archive:
 
 def in_memory(data: bytes) -> io.BufferedReader:
     return io.BufferedReader(io.BytesIO(data), min(len(data) + 1, HEAD))
+
+
+def _detect(data: bytes) -> str | None:
+    """`chardet.detect` without its last step, a guess at the language that takes ten times as long for a short file.
+
+    chardet has no option for that, so its version is pinned, and a test holds this to `detect`'s answers.
+    """
+    from chardet import EncodingEra
+    from chardet.pipeline.orchestrator import _run_pipeline_core
+
+    return _run_pipeline_core(data, EncodingEra.ALL, include_encodings=_ENCODINGS, no_match_encoding=None)[0].encoding
 
 
 def _tidy(text: str) -> str:
