@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -51,6 +52,8 @@ def count_all(store: Store, records: Iterable[Post | Rejected], workers: int) ->
         held.close()  # A commit is atomic, so the workers need not finish their batches.
         raise
     finally:
+        if sys.version_info < (3, 11, 5):  # Its pool would wait for ever to send a dead worker its batch (gh-94777).
+            pool._call_queue._reader.close()  # type: ignore[attr-defined]
         with lifeline, held:
             pool.shutdown(cancel_futures=True)
 
