@@ -143,8 +143,10 @@ def parse_post(fields: Mapping[str, Any] | bytes, zone: tzinfo = JST, date_order
         return Skipped("advert")
     if text.startswith("RT @"):
         return Skipped("repost")
+    if "timestamp" not in fields:
+        raise SaijikiError("no date: it goes in a field named timestamp")
     return Post(
-        parse_date(get("timestamp"), zone, date_order),
+        parse_date(fields["timestamp"], zone, date_order),
         _well_formed(text),
         _label("id", fields["id"]) if "id" in fields else None,
         _label("source", fields["source"]) if "source" in fields else None,

@@ -91,3 +91,8 @@ def test_a_post_survives_the_trip_through_kafka(pieces, source):
 @pytest.mark.parametrize("field", [{"Draft": True}, {"isDraft": 1}, {"STATUS": "Private"}, {"is-public": False}])
 def test_a_private_post_is_skipped_however_its_field_is_spelt(field):
     assert isinstance(parse_post({"timestamp": "2024-08-01", "text": "内緒の話。"} | field), Skipped)
+
+
+def test_a_date_under_another_name_is_told_the_right_one():
+    with pytest.raises(SaijikiError, match="no date: it goes in a field named timestamp"):
+        parse_post({"date": "2024-08-31", "text": "雨"})
