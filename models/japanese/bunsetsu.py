@@ -150,9 +150,9 @@ def _find_noun(words: np.ndarray, this: np.void) -> None:
         elif left["flags"] & Flag.TEMPORAL and words[first]["pos"] != Pos.SUFFIX:
             if not words[first]["flags"] & Flag.BOUND:
                 break
-        elif _is_adverb_before_noun(words, this["first"], first):
-            break
         elif left["pos"] > Pos.ADJECTIVE and not left["flags"] & Flag.KATAKANA:
+            break
+        if _is_adverb_before_noun(words, this["first"], first):
             break
         first -= 1
     this["noun_first"], this["noun_end"], this["particle"] = first, head + 1, particle

@@ -60,9 +60,9 @@ def read_gap(
         return SPLIT  # ちゃんと|する
     if right["key"] == _IRU and token > 2 and words[token - 3]["key"] == _ZU and left["particle"] == _WA:
         return JOIN  # 飲まずには|いられない
-    if left["flags"] & Flag.MODAL_LEAD and right["flags"] & Flag.MODAL:
-        if left["particle"] == 0 or (left["particle"] == _WA and token > 2 and _is_te(words, token - 2)):
-            return JOIN  # 飲まなければ|ならない, 飲まなくては|だめ
+    is_modal = left["flags"] & Flag.MODAL_LEAD > 0 and right["flags"] & Flag.MODAL > 0
+    if is_modal and (left["particle"] == 0 or (left["particle"] == _WA and token > 2 and _is_te(words, token - 2))):
+        return JOIN  # 飲まなければ|ならない, 飲まなくては|だめ
     if right["flags"] & (Flag.TAIL_NOUN | Flag.TAIL_END) and _is_in_tail(words, sentence, token):
         return JOIN
     # At the edge of a sentence, the nearest token stands in for the missing one.

@@ -56,8 +56,9 @@ OPENERS = _words("通り 限り 際 為")
 # These never make a verb with する, as ゆっくり does: 掃除をちゃんとする is 掃除をする.
 PLAIN_ADVERBS = tuple(
     _words(
-        "ちゃんと きちんと 漸く ようやく やっと 直ぐ すぐ 又 また 未だ まだ もう 良く よく 沢山 少し 一寸 ちょっと 色々",
-        "ずっと 全く 全然 余り あまり 殆ど 結構 中々 もっと 初めて 早速 一杯 是非 取り敢えず 偶に 時々 再び 既に 先ず",
+        "ちゃんと きちんと 漸く ようやく やっと 直ぐ すぐ 又 また 未だ まだ もう 良く よく 沢山 少し 一寸 ちょっと",
+        "ずっと 全く 全然 余り あまり 殆ど 結構 中々 もっと 初めて 早速 一杯 是非 取り敢えず 偶に 時々 再び 既に",
+        "先ず 色々",
     )
 )
 # With these particles, a word that the dictionary calls a noun is an adverb, and makes no event at all: 徐々に, 一段と.

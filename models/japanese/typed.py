@@ -14,7 +14,7 @@ from saijiki.models.japanese.extraction import PARTICLES, Extraction, Pos
 from saijiki.models.japanese.extractor import extract_batch, read_parse
 from saijiki.models.japanese.sentences import split_sentences
 from saijiki.models.japanese.sudachi import code_points, dictionary, fold
-from saijiki.models.japanese.tokens import Tokens, tokenise
+from saijiki.models.japanese.tokens import tokenise
 from saijiki.models.japanese.weights import shipped_weights
 from saijiki.models.japanese.words import Flag, to_hiragana
 
