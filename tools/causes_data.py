@@ -14,7 +14,7 @@ from saijiki.models.causes.evidence import Evidence, Pairs
 from saijiki.models.causes.names import typed_key
 from saijiki.models.causes.tables import COOCCURRENCES, LINKS, TERMS, tally_causes
 from saijiki.models.japanese.extractor import extract_batch
-from saijiki.models.tally import STAMP
+from saijiki.models.tally import STAMP, Tally
 
 DATA = Path(__file__).parent.parent / "models/causes/data"
 PAIRS_A_CUE = 5
@@ -79,11 +79,11 @@ def evidence_of_months(whole: Evidence, months: np.ndarray) -> Evidence:
 
 
 def evidence_of_texts(texts: Sequence[str]) -> Evidence:
-    """What a store would hold of these posts, each by its own author. One of them must have a cue."""
+    """What a store would hold of these posts, each by its own author."""
     stamps = np.zeros(len(texts), STAMP)
     stamps["post"] = stamps["source"] = np.arange(len(texts))
     tallies = tally_causes(extract_batch(texts), stamps, texts, None)
-    return Evidence(tallies[COOCCURRENCES], tallies[LINKS], tallies[TERMS])
+    return Evidence(*(tallies.get(table, Tally(np.zeros(0, table.dtype))) for table in (COOCCURRENCES, LINKS, TERMS)))
 
 
 def as_labels(pairs: Pairs, sample: str, class_: str) -> list[Labelled]:

@@ -31,7 +31,7 @@ from saijiki.models.causes.cues import CUES, DIMENSIONS
 from saijiki.models.causes.evidence import Evidence
 from saijiki.models.online import Model
 
-C, WORD_SCALE = {"linked": 1.0, "unlinked": 0.5}, 0.5
+C, WORD_SCALE = {"linked": 0.6, "unlinked": 0.5}, 0.5
 SMALL_STORES, SENTENCES_A_STORE, REHEARSED, FOLDS = 120, 12, 600, 5
 Example = tuple[Labelled, dict[str, float]]
 

@@ -16,11 +16,11 @@ class Classifier:
         self._terms = Terms(evidence)
 
     def probabilities(self, model: Model, pairs: Pairs) -> np.ndarray:
-        margins = np.zeros(len(pairs))
-        for name, rows in (("linked", pairs.is_linked), ("unlinked", ~pairs.is_linked)):
+        probabilities = np.zeros(len(pairs))
+        for name, rows in (("linked", pairs.is_linked), ("unlinked", ~pairs.is_linked & ~pairs.is_contrary)):
             if rows.any():
-                margins[rows] = self._margins(model[name], pairs[rows])
-        return sigmoid(margins) * ~pairs.is_contrary
+                probabilities[rows] = sigmoid(self._margins(model[name], pairs[rows]))
+        return probabilities
 
     def _margins(self, weights: Logistic, pairs: Pairs) -> np.ndarray:
         """The model is linear, so each term is weighed once, however many pairs it is in."""

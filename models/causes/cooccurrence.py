@@ -38,7 +38,7 @@ class Place(IntEnum):
 
 def verbal_nouns(parse: Parse, matches: np.ndarray) -> np.ndarray:
     """The NOUNs around each of the paper's cues, in order of match and side, and the nearest first."""
-    nouns = np.empty(2 * NOUNS_A_SIDE * len(matches), NOUN)
+    nouns = np.empty(2 * NOUNS_A_SIDE * np.count_nonzero(matches["cue"] < DIMENSIONS), NOUN)
     return nouns[: _find_nouns(parse, matches, nouns)].copy()
 
 

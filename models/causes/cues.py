@@ -1,11 +1,14 @@
 """The cue expressions, and where they stand in a batch."""
 
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from saijiki.models.causes.vocabulary import Kind, keys_of, look_up
 from saijiki.models.compiled import compiled
+from saijiki.models.japanese.extraction import Pos
+from saijiki.models.japanese.words import Flag
 
 if TYPE_CHECKING:
     from saijiki.models.japanese.tokens import Tokens
@@ -52,20 +55,24 @@ _PAPER = {
 # Only the online method uses these. Each is named for the first of its forms.
 _OURS = {
     "が原因で": Role.CAUSE,  # 過労が原因で入院する
-    "のせいで のせいか": Role.CAUSE,  # 寝不足のせいで頭痛がする
-    "のおかげで のお陰で": Role.CAUSE,  # 練習のおかげで上達した
+    "のせいで のせいか せいで せいか": Role.CAUSE,  # 寝不足のせいで頭痛がする; 夜更かししたせいで眠い
+    "のおかげで のお陰で おかげで お陰で": Role.CAUSE,  # 練習のおかげで上達した
     "の影響から の影響か の影響もあり の影響もあって": Role.CAUSE,  # 猛暑の影響から客足が減る
-    "を招く を招き を招い を引き起こす を引き起こし をもたらす をもたらし": Role.OUTCOME,  # 油断が事故を招く
+    "を招く を招き を招い を引き起こす を引き起こし をもたらす をもたらし "  # 油断が事故を招く; 喫煙は癌の原因になる
+    "の原因になる の原因になり の原因になっ の原因となる の原因となり の原因となっ": Role.OUTCOME,
     "につながる につながり につながっ に繋がる に繋がり に繋がっ": Role.OUTCOME,  # 値下げが集客につながる
-    "の原因になる の原因になり の原因になっ の原因となる の原因となり の原因となっ": Role.OUTCOME,  # 癌の原因になる
+    "で ので ため て": Role.CAUSE,  # 風邪で休む; 雨が降ったので中止した; 暑くて眠れない
 }
 CUES = tuple(forms.split()[0] for forms in _PAPER | _OURS)
 ROLES = np.array([*(_PAPER | _OURS).values()])
 DIMENSIONS = len(_PAPER)
+# This cue has many other uses, so it links only happenings.
+PLAIN = CUES.index("で")
 # Longest first.
 FORMS = sorted(
     ((form, cue) for cue, forms in enumerate(_PAPER | _OURS) for form in forms.split()), key=lambda row: -len(row[0])
 )
+# PLAIN cues have a limit of their own, so that they crowd out no other.
 CUES_A_SENTENCE = 8
 # A cue is tokens [first, end).
 MATCH = np.dtype([("cue", "u1"), ("sentence", "i4"), ("first", "i8"), ("end", "i8")])
@@ -73,33 +80,52 @@ MATCH = np.dtype([("cue", "u1"), ("sentence", "i4"), ("first", "i8"), ("end", "i
 _SPELT = np.array([[cue, len(form), *map(ord, form.ljust(len(FORMS[0][0])))] for form, cue in FORMS])
 # By the last bytes of two characters.
 _OPENS_A_CUE = np.zeros((256, 256), bool)
-_OPENS_A_CUE[_SPELT[:, 2] & 255, _SPELT[:, 3] & 255] = True
+for _, _size, _first, _second, *_ in _SPELT:
+    _OPENS_A_CUE[_first & 255, _second & 255 if _size > 1 else slice(None)] = True
+_DE, _TE = map(ord, "でて")
+_ENDS_A_CAUSE = Kind.HAPPENING | Kind.CHANGE | Kind.TRAILING | Kind.TURNING | Kind.EXCESS
+[_SA] = keys_of(["さ"])
 
 
 def find_cues(tokens: "Tokens") -> np.ndarray:
     """The longest cue that begins at each token and ends where a token of the same sentence ends."""
     matches = np.empty(len(tokens.starts), MATCH)
-    return matches[: _find(tokens.sentences.codes, tokens.starts, tokens.ends, tokens.sentence, matches)].copy()
+    count = _find(tokens.sentences.codes, tokens.words, tokens.starts, tokens.ends, tokens.sentence, matches)
+    return matches[:count].copy()
 
 
 @compiled
-def _find(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, sentence: np.ndarray, matches: np.ndarray) -> int:
-    count = 0
+def _find(
+    codes: np.ndarray, words: np.ndarray, starts: np.ndarray, ends: np.ndarray, sentence: np.ndarray, found: np.ndarray
+) -> int:
+    count = taken = plain = others = 0
     for first in range(len(starts)):
-        start = starts[first]
-        if start + 1 == len(codes) or not _OPENS_A_CUE[codes[start] & 255, codes[start + 1] & 255]:
+        start, opens = starts[first], first == 0 or sentence[first] != sentence[first - 1]
+        if opens:
+            plain = others = 0
+        if first < taken or not _OPENS_A_CUE[codes[start] & 255, codes[min(start + 1, len(codes) - 1)] & 255]:
             continue
-        if count >= CUES_A_SENTENCE and matches[count - CUES_A_SENTENCE]["sentence"] == sentence[first]:
+        if codes[start] in (_DE, _TE) and (opens or not _may_be_a_cause(words[first - 1], codes[start])):
             continue
         for form in range(len(_SPELT)):
-            size, same, last = _SPELT[form, 1], 0, first
+            cue, size, same, last = _SPELT[form, 0], _SPELT[form, 1], 0, first
             while same < size and start + same < len(codes) and codes[start + same] == _SPELT[form, 2 + same]:
                 same += 1
-            while ends[last] < start + same and last + 1 < len(ends):
+            while same == size and ends[last] < start + size and last + 1 < len(ends):
                 last += 1
             if same == size and ends[last] == start + size and sentence[last] == sentence[first]:
-                match, count = matches[count], count + 1
-                match["cue"], match["sentence"] = _SPELT[form, 0], sentence[first]
-                match["first"], match["end"] = first, last + 1
+                plain, others, taken = plain + (cue == PLAIN), others + (cue != PLAIN), last + 1
+                if (plain if cue == PLAIN else others) <= CUES_A_SENTENCE:
+                    match, count = found[count], count + 1
+                    match["cue"], match["sentence"], match["first"], match["end"] = cue, sentence[first], first, taken
                 break
     return count
+
+
+@compiled
+def _may_be_a_cause(word: Any, particle: int) -> bool:
+    """Whether で or て may be a cue after this word. Most are not, and are never looked at again."""
+    if particle == _TE:
+        return word["pos"] == Pos.ADJECTIVE
+    listed = look_up(word["key"])[0] & _ENDS_A_CAUSE != 0
+    return listed or word["flags"] & Flag.VERBAL != 0 or word["key"] == _SA

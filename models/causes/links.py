@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from saijiki.models.causes.cues import CUES, ROLES, Role
+from saijiki.models.causes.cues import CUES, DIMENSIONS, PLAIN, ROLES, Role
 from saijiki.models.causes.parse import GA, NI, NOWHERE, TO, WA, Parse, is_a, stop_of, subject_of, together, word
-from saijiki.models.causes.terms import PHRASE, read_terms
+from saijiki.models.causes.terms import ACTION, HAPPENING, PHRASE, read_terms
 from saijiki.models.causes.vocabulary import AND, Kind, keys_of
 from saijiki.models.compiled import compiled
 from saijiki.models.japanese.extraction import Pos
@@ -15,6 +15,8 @@ from saijiki.models.japanese.words import Flag
 
 TAME, NI_YORU, NO_KEKKA = map(CUES.index, ("のため", "による", "の結果"))
 _AND = keys_of(AND)
+# After these, ため gives a reason and not a purpose: 故障したため, 暑いため.
+_STATES = Pos.AUXILIARY.value, Pos.ADJECTIVE.value
 # What a cue joins: the phrase before it (`near`), and the other. `refused` is a negated cue: 招かない.
 _ENDS = np.dtype([("near", PHRASE), ("far", PHRASE), ("role", "i8"), ("refused", "?"), ("found", "?")], align=True)
 
@@ -42,7 +44,8 @@ def find_links(parse: Parse, matches: np.ndarray) -> Links:
     near["negated"] |= ends["role"] == Role.LACK
     far["negated"] |= ends["refused"]
 
-    rows, both = np.flatnonzero(near["found"] & far["found"]), np.concatenate((near, far))
+    evident = (matches["cue"][match] != PLAIN) | (near["event"] + far["event"] >= ACTION + HAPPENING)
+    rows, both = np.flatnonzero(near["found"] & far["found"] & evident), np.concatenate((near, far))
     backward = ends["role"][rows] >= Role.PURPOSE
     cause, effect = both.take(rows + len(near) * backward), both.take(rows + len(near) * ~backward)
     also, others = _listed_before(parse, cause)
@@ -68,7 +71,10 @@ def _find_ends(parse: Parse, matches: np.ndarray, found: np.ndarray) -> None:
             stop, bunsetsu = _last_of_phrase(parse, parse.bunsetsu[bunsetsu]["head"])
         else:
             continue
-        ends["near"]["stop"], ends["near"]["bunsetsu"] = first, parse.owner[first - 1]
+        before = parse.owner[first - 1]
+        after_a_clause = role == Role.CAUSE and matches[row]["cue"] >= DIMENSIONS  # 雨が降ったせいで
+        ends["near"]["stop"] = min(stop_of(parse, before), first) if after_a_clause else first
+        ends["near"]["bunsetsu"] = before
         ends["far"]["stop"], ends["far"]["bunsetsu"], ends["found"] = stop, bunsetsu, True
 
 
@@ -80,8 +86,20 @@ def _role(parse: Parse, match: Any) -> int:
     particle, modifies = word(parse, end)["particle"] * goes_on, goes_on and is_a(parse, end, Kind.OF.value)
     if cue == TAME and (particle == NI or modifies):
         return Role.PURPOSE.value
+    if cue == PLAIN:
+        return Role.CAUSE.value if _gives_a_reason(parse, match["first"], end) else -1
     idle = (cue == NI_YORU and particle == TO) or (cue == NO_KEKKA and (particle > 0 or modifies))
     return -1 if idle or (ROLES[cue] == Role.CAUSE and particle == WA) else ROLES[cue]
+
+
+@compiled
+def _gives_a_reason(parse: Parse, first: int, end: int) -> bool:
+    """Not so in 雨でも and 工事である, where the bunsetsu goes on, nor in 合格するため."""
+    if word(parse, first)["flags"] & Flag.TAME and word(parse, first - 1)["pos"] not in _STATES:
+        return False
+    return end < len(parse.words) and (
+        parse.owner[end] != parse.owner[end - 1] or parse.words[end]["flags"] & Flag.COMMA != 0
+    )
 
 
 @compiled

@@ -10,7 +10,7 @@ import numpy as np
 import xxhash
 from sudachipy import MorphemeList, Tokenizer
 
-from saijiki.models.causes.vocabulary import NOUNS
+from saijiki.models.causes.vocabulary import AMOUNTS, NOUNS, OF_AMOUNTS, SAME_CHANGES, WANTED
 from saijiki.models.errors import SaijikiError
 from saijiki.models.hashing import text_key
 from saijiki.models.japanese.memo import Memo, hash_ranges
@@ -21,7 +21,12 @@ from saijiki.models.sorting import grouped
 
 # Before this, Sudachi takes 冷え for a noun and not for a verb.
 _PARTICLE = "を"
+_HONORIFIC = "御"  # お休み is 休み.
 _OF = re.compile("(?<![ぁ-ん])の(?![ぁ-ん])")
+_SHORT = {"増": "増加", "減": "減少"}
+# The measure of a change makes no difference: 来客数の減少, 来客の減少.
+_CHANGED = re.compile(f"(客|..+?|.)((?:数量|[件台]?数|量|額)?(?:動き)?)({'|'.join(SAME_CHANGES | OF_AMOUNTS)})")
+_COVID = re.compile("(?:新型)?コロナ(?:ウイルス)?(?:感染症|禍)?")
 _lock = threading.Lock()
 _known: Memo[tuple[int, int, bytes]] = Memo()
 
@@ -68,16 +73,27 @@ def _tidy(text: str) -> str:
 
 
 def _key(text: str) -> int:
-    """引越し and 引っ越し are one term, and so are 価格の上昇 and 価格上昇."""
-    return text_key("".join(map(_normalised, _OF.split(text))))
+    """引越し and 引っ越し are one term, and so are 価格の上昇, 価格上昇 and 価格の高騰."""
+    name = "".join(map(_normalised, _OF.split(text)))
+    if changed := _CHANGED.fullmatch(name):
+        subject, measure, change = changed.groups()
+        change = SAME_CHANGES.get(change, change)
+        if change == "悪化" and (subject.endswith(WANTED) or measure.endswith(WANTED)):
+            change = "減少"
+        name = subject + (OF_AMOUNTS.get(change, change) if measure or subject.endswith(AMOUNTS) else change)
+    return text_key(name)
 
 
 @lru_cache(1 << 16)
 def _normalised(compound: str) -> str:
+    folded = compound.lower().replace("過ぎ", "すぎ")  # Sudachi takes 食べ過ぎ for a spelling of 飲み過ぎ.
     with _lock:
         tokenizer, buffer = _tokenizer()
-        words = [word.normalized_form() for word in tokenizer.tokenize(compound.lower() + _PARTICLE, out=buffer)]
-    return "".join(words).removesuffix(_PARTICLE).replace("の", "").replace(" ", "")
+        words = [word.normalized_form() for word in tokenizer.tokenize(folded + _PARTICLE, out=buffer)]
+    if len(words) > 2:
+        words[-2] = _SHORT.get(words[-2], words[-2])
+    name = "".join(words[words[0] == _HONORIFIC :]).removesuffix(_PARTICLE).replace("の", "").replace(" ", "")
+    return _COVID.sub("コロナ", name) or compound
 
 
 @cache

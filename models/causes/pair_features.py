@@ -21,6 +21,9 @@ def pair_features(pairs: Pairs, terms: Terms) -> Features:
         "heads": combine(terms.head_word[x], terms.head_word[y]),
         "topics": combine(terms.topic_word[x], terms.topic_word[y]),
         "kinds": combine(terms.clusters[x, 0], terms.clusters[y, 0]),
+        "sorts": combine(terms.sort[x], terms.sort[y]),
+        "cause with sort": combine(terms.topic_word[x], terms.sort[y]),
+        "sort with effect": combine(terms.sort[x], terms.topic_word[y]),
         "cause with valence": combine(terms.topic_word[x], terms.valence[y] + 1),
         "valence with effect": combine(terms.valence[x] + 1, terms.topic_word[y]),
     }
@@ -94,6 +97,7 @@ def _relation(pairs: Pairs, terms: Terms) -> dict[str, np.ndarray]:
         "similar topics": 2 * topics * ~words,
         "similar words": 4 * heads * words,
         "near-synonyms": 4 * np.maximum(heads - 0.55, 0) * words,
+        "both happenings": terms.happens[x] & terms.happens[y],
         "valences agree": terms.valence[x] * terms.valence[y],
         "the cause's usual valence": 2 * terms.brings[x] * terms.valence[y],
         "the effect's usual valence": 2 * terms.valence[x] * terms.follows[y],

@@ -74,6 +74,9 @@ def noun_before(parse: Parse, stop: int) -> tuple[int, int]:
         if not fits:
             break
         first -= 1
+    opening = word(parse, first)
+    if opening["flags"] & Flag.FORMAL_ENDING and opening["length"] > 1 and word(parse, first + 1)["pos"] != Pos.SUFFIX:
+        first += end - first > 1  # (例年)どおり梅雨
     return (first if end - first <= COMPOUND else end), end
 
 

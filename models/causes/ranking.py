@@ -12,6 +12,9 @@ from saijiki.models.chains.ranking import split_ids
 from saijiki.models.hashing import combine
 from saijiki.models.seasons import format_month
 
+# No model is surer than this, so the pairs at the top of a list are in order of their sources.
+SUREST = 0.98
+
 
 def rank_online(
     pairs: Pairs,
@@ -23,6 +26,7 @@ def rank_online(
 ) -> list[Entry]:
     """The best pairs from the probability `floor`. A user's label outranks a shipped one, and that the model."""
     causal, other = _labelled(pairs, shipped)
+    probability = np.minimum(probability, SUREST)
     probability = np.where(causal, np.maximum(probability, LISTED), np.where(other, 0, probability))
     yes, no = _labelled(pairs, users)
     probability = np.where(yes, 1, np.where(no, 0, probability)).round(4)

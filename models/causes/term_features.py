@@ -5,6 +5,7 @@ import numpy as np
 from saijiki.models.causes import vocabulary
 from saijiki.models.causes.cooccurrence import Place
 from saijiki.models.causes.evidence import Evidence
+from saijiki.models.causes.happenings import SORTS, UNWELCOME
 from saijiki.models.causes.tables import Shape
 from saijiki.models.chains.lexicon import lexicon, short
 from saijiki.models.hashing import combine
@@ -12,6 +13,8 @@ from saijiki.models.online import Features, capped
 
 # The leading dimensions of a word's vector that are features. They are kept small, so that they weigh little.
 DIMENSIONS, MEANING_SCALE = 48, 0.5 / 127
+# A word is of a sort from this cosine with the sort's centre.
+ALIKE = 0.55
 
 
 def _among(words: frozenset[str], keys: np.ndarray) -> np.ndarray:
@@ -34,9 +37,11 @@ class Terms:
         self.topic_word = np.where(self.is_change, self.subject_word, self.head_word)
         self._vague, self._vague_subject = head["vague"], subject["vague"]
         self.direction = _among(vocabulary.UP, self.head_word).astype(np.int8) - _among(vocabulary.DOWN, self.head_word)
-        bad = np.any([_among(vocabulary.BAD, part) for part in (self.lead_word, self.subject_word, self.head_word)], 0)
+        unwelcome = vocabulary.BAD.union(*(SORTS[sort] for sort in UNWELCOME))
+        bad = np.any([_among(unwelcome, part) for part in (self.lead_word, self.subject_word, self.head_word)], 0)
         self.valence = np.where(bad, np.where(self.direction, -self.direction, -1), self.direction)
         self.clusters = lexicon().clusters[self.head]
+        self.sort, self.happens = self._sorts()
 
         links, size = evidence.links, evidence.terms.size
         self.as_cause, self.as_effect = (
@@ -47,6 +52,21 @@ class Terms:
         self.brings = np.bincount(links.first, links.voices * valence[links.then], size)[:-1] / (self.as_cause + 2)
         self.follows = np.bincount(links.then, links.voices * valence[links.first], size)[:-1] / (self.as_effect + 2)
         self._shared = self._describe()
+
+    def _sorts(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each term's place among the SORTS, or after them, and whether a list gives it rather than its vector."""
+        vectors, centres = lexicon().vectors, []
+        for words in SORTS.values():
+            centre = vectors[lexicon().look_up(vocabulary.keys_of(words))["vector"]].sum(0, np.float32)
+            centres.append(centre / np.linalg.norm(centre) / 127)
+        likeness = vectors[self.head].astype(np.float32) @ np.transpose(centres)
+        sort = np.where(likeness.max(1) > ALIKE, likeness.argmax(1), len(SORTS))
+        sort = np.where(self.is_change, len(SORTS) + 2 + self.direction, sort)
+        listed = np.zeros(len(sort), bool)
+        for number, words in enumerate(SORTS.values()):
+            among = _among(words, self.head_word)
+            sort[among], listed[among] = number, True
+        return sort, listed
 
     def features(self, side: str, terms: np.ndarray) -> Features:
         """The features of these terms as the "cause" or as the "effect"."""
@@ -76,6 +96,8 @@ class Terms:
         linked = self.as_cause + self.as_effect
         return {
             **{shape.name.lower(): self.shape & shape > 0 for shape in Shape},
+            "a happening": self.happens,
+            **{sort: self.sort == number for number, sort in enumerate(SORTS)},
             "rare word": self.head == 0,
             "vague word": self._vague & self.is_word,
             "vague head": self._vague & ~self.is_word & ~self.is_change,

@@ -17,7 +17,7 @@ from saijiki.models.causes.parse import (
     together,
     word,
 )
-from saijiki.models.causes.vocabulary import Kind, look_up
+from saijiki.models.causes.vocabulary import Kind, keys_of, look_up
 from saijiki.models.compiled import compiled
 from saijiki.models.japanese.extraction import Pos
 from saijiki.models.japanese.words import Flag
@@ -25,10 +25,17 @@ from saijiki.models.japanese.words import Flag
 # Light words in a row that are looked through, and characters in a compound.
 DEPTH, CHARACTERS = 3, 60
 # Tokens [first, end) are the head, and [of_first, of_end) say of what. `verb` is a position in NOUNS, or -1.
+# `event` is ACTION for a サ変 noun, HAPPENING for a happening or a change of something, and otherwise 0.
 TERM = np.dtype(
-    [*[(edge, "i4") for edge in ("of_first", "of_end", "first", "end", "verb")], ("negated", "?"), ("found", "?")],
+    [
+        *[(name, "i4") for name in ("of_first", "of_end", "first", "end", "verb", "event")],
+        *[(name, "?") for name in ("negated", "found")],
+    ],
     align=True,
 )
+ACTION, HAPPENING = 1, 2
+[_TWO] = keys_of(["二"])  # 二日酔い and 二次災害 count nothing.
+_NO_OPENINGS = Pos.PRONOUN.value, Pos.SUFFIX.value, Pos.SYMBOL.value
 # A phrase to read. One whose stop is its first token is a verb or an adjective.
 PHRASE = np.dtype([("stop", "i8"), ("bunsetsu", "i8")])
 
@@ -52,16 +59,19 @@ def _read(parse: Parse, stop: int, bunsetsu: int, term: Any) -> None:
     for _ in range(DEPTH + 1):
         is_verb = stop == parse.bunsetsu[bunsetsu]["first"]
         first, end = (stop, stop + 1) if is_verb else noun_before(parse, stop)
-        kind, verb = look_up(word(parse, first)["key"]) if end - first == 1 else (0, -1)
+        if is_verb and together(parse, first, end) and _is_an_excess(parse, end):
+            is_verb, end = False, end + 1
+        one_word = end - first == 1 + is_a(parse, end - 1, Kind.TURNING.value)
+        kind, verb = look_up(word(parse, first)["key"]) if one_word else (0, -1)
         subject = subject_of(parse, bunsetsu, WO)
         attached = is_a(parse, first - 1, Kind.OF.value) and together(parse, first - 1, first)
         argument = first - 1 if attached else subject
         term["negated"] ^= _is_negated(parse, stop, bunsetsu)
         if not kind & Kind.LIGHT:
             term["first"], term["end"], term["verb"] = first, end, verb if is_verb else -1
-            is_quality = end - first == 1 and word(parse, first)["pos"] == Pos.ADJECTIVAL_NOUN  # 慎重になる
-            term["found"] = not is_verb and not is_quality and _names_a_thing(parse, first, end)
-            if kind & Kind.CHANGE or term["verb"] >= 0:
+            term["negated"] ^= is_verb and kind & Kind.LACK != 0
+            _classify(parse, term, is_verb)
+            if kind & Kind.CHANGE and is_verb == (verb >= 0):
                 for owner in (argument, outer):
                     if owner != NOWHERE and not term["of_end"]:
                         _complete(parse, owner, term)
@@ -75,6 +85,31 @@ def _read(parse: Parse, stop: int, bunsetsu: int, term: Any) -> None:
             return
         if subject != NOWHERE and subject < stop:
             outer = subject
+
+
+@compiled
+def _classify(parse: Parse, term: Any, is_verb: bool) -> None:
+    """Whether the head is a term by itself, and what it is of an event."""
+    first, end = term["first"], term["end"]
+    last, happens = word(parse, end - 1), is_a(parse, end - 1, Kind.HAPPENING.value)
+    if is_verb:
+        term["found"] = happens and term["verb"] >= 0
+    else:
+        is_quality = end - first == 1 and last["pos"] == Pos.ADJECTIVAL_NOUN and not happens  # 慎重になる
+        term["found"] = not is_quality and _names_a_thing(parse, first, end)
+    if end - first > 1:
+        too_much, is_degree = _is_an_excess(parse, end - 1), word(parse, end - 2)["pos"] == Pos.ADJECTIVE  # 重さ
+        term["found"] |= too_much
+        happens |= too_much or is_degree or is_a(parse, end - 1, Kind.CHANGE.value)  # 価格上昇
+    term["event"] = HAPPENING if happens else ACTION * (last["flags"] & Flag.VERBAL != 0)
+
+
+@compiled
+def _is_an_excess(parse: Parse, token: int) -> bool:
+    """Whether this is the すぎ of 飲みすぎ, and not of 飲みすぎる, 暑すぎ or しすぎ."""
+    stem = word(parse, token - 1)
+    is_action = stem["pos"] == Pos.VERB and not stem["flags"] & Flag.SUPPORT
+    return is_action and word(parse, token)["length"] == len("すぎ") and is_a(parse, token, Kind.EXCESS.value)
 
 
 @compiled
@@ -99,6 +134,8 @@ def _complete(parse: Parse, stop: int, term: Any) -> None:
         first, own_end = noun_before(parse, first - 1)
     if _names_a_thing(parse, first, own_end):
         term["of_first"], term["of_end"], term["found"] = first, end, True
+        is_state = parse.words[term["first"]]["pos"] == Pos.ADJECTIVE  # 客が多い
+        term["event"] = max(term["event"], ACTION if is_state else HAPPENING)
 
 
 @compiled
@@ -109,7 +146,10 @@ def _names_a_thing(parse: Parse, first: int, end: int) -> bool:
     for token in range(first, end):
         characters += parse.words[token]["length"]
     formal = last["flags"] & (Flag.FORMAL.value if end - first == 1 else Flag.FORMAL_ENDING.value) != 0
-    opens = not (Pos.PRONOUN <= opening <= Pos.NUMERAL or opening == Pos.SUFFIX or opening == Pos.SYMBOL)
+    counts = opening == Pos.NUMERAL and not (
+        parse.words[first]["key"] == _TWO and is_a(parse, end - 1, Kind.HAPPENING.value)
+    )
+    opens = not (counts or opening in _NO_OPENINGS)
     return opens and not formal and last["pos"] != Pos.PREFIX and characters <= CHARACTERS
 
 

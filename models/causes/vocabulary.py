@@ -5,12 +5,17 @@ from enum import IntEnum
 
 import numpy as np
 
+from saijiki.models.causes.happenings import HAPPENINGS
 from saijiki.models.compiled import compiled
 from saijiki.models.hashing import text_key
 
 
 def _words(*rows: str) -> frozenset[str]:
     return frozenset(" ".join(rows).split())
+
+
+def _by_word(table: dict[str, str]) -> dict[str, str]:
+    return {word: noun for noun, words in table.items() for word in words.split()}
 
 
 def keys_of(words: Iterable[str]) -> np.ndarray:
@@ -33,11 +38,29 @@ CHANGES = _words(
     "逼迫 遅れ 乱れ 削減 抑制 軽減 短縮 低減 緩和 強化 促進 解消 解除 引き上げ 引き下げ 見直し 改定 改正 制限 不良",
     "不順 不安定 違い 差 有無 開始 終了 完了 導入 廃止 追加 削除 実施 開催 利用 使用 活用 確保 獲得 取得 防止 回避",
     "維持 実現 達成 発令 延長 低さ 高さ 停止 ストップ 閉鎖 陰り マイナス プラス 順調 好影響 喚起 解決 発揮",
+    "発出 緊迫 沈静 鎮静 長期化 深刻化 本格化 顕在化 活発化 正常化 多様化 高止まり 一巡 到来 接近 上陸 痛み",
 )
+# After a subject, the changes of a row make one term: 来客数の激減 is 来客数の減少.
+SAME_CHANGES = _by_word(
+    {
+        "増加": "増加 増大 急増 激増 倍増 微増 上昇 急上昇 向上 拡大 伸び 伸長 高まり",
+        "減少": "減少 激減 急減 半減 微減 低下 下降 落ち込み 減退 冷え込み 鈍化 低迷 低調 不振",
+        "改善": "改善 回復 好転",
+        "好調": "好調 堅調 活発 順調",
+        "悪化": "悪化 不調 不良",
+        "遅れ": "遅れ 遅延",
+        "高騰": "高騰 急騰",
+        "下落": "下落 急落",
+    }
+)
+# These are the same only of an amount: 価格の高騰 is 価格の上昇, but 野菜の高騰 is not 野菜の増加.
+OF_AMOUNTS = _by_word({"増加": "高騰 アップ", "減少": "下落 ダウン"})
+AMOUNTS = ("価格", "価", "値", "値段", "費", "代", "料金", "コスト", "売り上げ", "売れ行き", "客足", "出足")
+# Of these, worse is less: 客足の悪化 is 客足の減少.
+WANTED = ("客", "販売", "売り上げ", "売れ行き", "客足", "出足", "動き")
 # 売上が落ちる is 売上の低下.
-VERB_CHANGES = {
-    verb: noun
-    for noun, verbs in {
+VERB_CHANGES = _by_word(
+    {
         "増加": "増える 増やす 増す 伸びる 伸ばす 多い",
         "減少": "減る 減らす 少ない 遠のく 遠退く",
         "上昇": "上がる 高い",
@@ -50,32 +73,69 @@ VERB_CHANGES = {
         "鈍化": "鈍る 鈍い",
         "低迷": "伸び悩む",
         "改善": "上向く",
-        "回復": "戻る 持ち直す",
+        "回復": "戻る 持ち直す 治る",
         "好調": "売れる 良い",
-        "悪化": "悪い",
+        "悪化": "悪い 崩す",
         "拡大": "広がる",
         "変化": "変わる",
         "遅れ": "遅れる",
         "乱れ": "乱れる",
         "停止": "止まる",
-        "抑制": "抑える 控える",
+        "抑制": "押さえる 控える",
         "防止": "防ぐ",
         "回避": "避ける",
-    }.items()
-    for verb in verbs.split()
-}
+        "痛み": "痛い 痛む",
+        "痒み": "痒い",
+        "荒れ": "荒れる",
+        "腫れ": "腫れる",
+    }
+)
+# These need no subject: 風邪で休んだ is 風邪 → 休み.
+VERB_HAPPENINGS = _by_word(
+    {
+        "休み": "休む 寝込む",
+        "疲れ": "疲れる 草臥れる ばてる",
+        "眠気": "眠い 眠たい",
+        "だるさ": "怠い",
+        "暑さ": "暑い 蒸し暑い",
+        "寒さ": "寒い",
+        "冷え": "冷える",
+        "多忙": "忙しい",
+        "死亡": "死ぬ 亡くなる",
+        "破損": "壊れる 割れる 折れる 破れる",
+        "混雑": "混む",
+        "断念": "諦める",
+        "中止": "取り止める",
+        "転倒": "転ぶ",
+        "汚れ": "汚れる",
+        "錆": "錆びる",
+        "酔い": "酔う 酔っ払う",
+        "体重の増加": "太る",
+        "体重の減少": "痩せる",
+    }
+)
+# These are happenings when negated: 暑さで眠れない is 暑さ → 不眠.
+VERB_LACKS = _by_word({"不眠": "眠る 寝る 寝付く"})
 # 事故が起きる, 猛暑の影響, 中止になる, 故障したこと: these stand for the phrase before them.
 LIGHT = _words(
     "起きる 起こる 起こす 生ずる 生じる 出る 有る 続く 相次ぐ 目立つ 進む 見る 見える 為る 行う 出来る 考える 挙げる",
     "見込む 発生 続出 多発 継続 予想 懸念 期待 影響 悪影響 効果 余波 関係 成る 推移 必要 事 状況 状態 傾向 見込み",
+    "降る 吹く 引く ひく 来る 受ける 感じる 溜まる 患う 酷い 激しい 強い 陥る 至る 罹る 見舞う 悩む 苦しむ",
 )
-BECOME, CLAUSE = _words("成る 有る 為る 推移"), _words("事 必要 状況 状態 傾向 見込み")
+BECOME, CLAUSE = (
+    _words("成る 有る 為る 推移 陥る 至る 罹る 見舞う 悩む 苦しむ"),
+    _words("事 必要 状況 状態 傾向 見込み"),
+)
 # 客の数: these take the noun before them along.
 MEASURES = _words("数 量 率 額 動き 出 足 入り 幅 度 質 値 件数 回数 台数 人数 割合 頻度 速度 時間 意欲 機会 紐")
 # Passed over at the end of a noun: 台風など, 減少傾向.
 TRAILING = _words("など 等 とか 傾向 気味 基調 影響")
 AND = _words("や と 及び")
 OF = _words("の")
+# 飲み過ぎ is a noun, though Sudachi finds two verbs in it.
+EXCESS = _words("過ぎる 過ぎ")
+# 緊迫化 is a change as 緊迫 is.
+TURNING = _words("化")
 NOT = _words("ない 無い ず ぬ")
 # Whether more of a thing is welcome. With UP and DOWN, this tells 売上の減少 from コストの減少.
 BAD = _words(
@@ -99,11 +159,30 @@ class Kind(IntEnum):
     AND = 1 << 6
     OF = 1 << 7
     NOT = 1 << 8
+    HAPPENING = 1 << 9
+    LACK = 1 << 10
+    EXCESS = 1 << 11
+    TURNING = 1 << 12
 
 
-_LISTS = dict(zip(Kind, (CHANGES, LIGHT, BECOME, CLAUSE, MEASURES, TRAILING, AND, OF, NOT), strict=True))
+_LISTS = {
+    Kind.CHANGE: {*CHANGES, *VERB_CHANGES},
+    Kind.LIGHT: LIGHT,
+    Kind.BECOME: BECOME,
+    Kind.CLAUSE: CLAUSE,
+    Kind.MEASURE: MEASURES,
+    Kind.TRAILING: TRAILING,
+    Kind.AND: AND,
+    Kind.OF: OF,
+    Kind.NOT: NOT,
+    Kind.HAPPENING: {*HAPPENINGS, *VERB_HAPPENINGS, *VERB_LACKS},
+    Kind.LACK: VERB_LACKS,
+    Kind.EXCESS: EXCESS,
+    Kind.TURNING: TURNING,
+}
+_NOUN_OF = VERB_CHANGES | VERB_HAPPENINGS | VERB_LACKS
 # The nouns that verbs stand for.
-NOUNS = sorted(set(VERB_CHANGES.values()))
+NOUNS = sorted(set(_NOUN_OF.values()))
 NOUN_KEYS = keys_of(NOUNS)
 _SLOTS = 1 << 12
 
@@ -111,13 +190,13 @@ _SLOTS = 1 << 12
 def _hash_table() -> np.ndarray:
     """[slot]: a word's key, its Kind and the position of its noun. A word whose slot is taken has the next free one."""
     table = np.tile(np.array([0, 0, -1]), (_SLOTS, 1))
-    words = sorted(set(VERB_CHANGES).union(*_LISTS.values()))
+    words = sorted(set[str]().union(*_LISTS.values()))
     for word, key in zip(words, keys_of(words).view(np.int64).tolist(), strict=True):
         slot = key % _SLOTS
         while table[slot, 0]:
             slot = (slot + 1) % _SLOTS
         kinds = sum(kind for kind, listed in _LISTS.items() if word in listed)
-        table[slot] = key, kinds, NOUNS.index(VERB_CHANGES[word]) if word in VERB_CHANGES else -1
+        table[slot] = key, kinds, NOUNS.index(_NOUN_OF[word]) if word in _NOUN_OF else -1
     return table
 
 

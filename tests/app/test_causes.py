@@ -190,7 +190,7 @@ def test_a_store_without_examples_keeps_no_sentence(store_url, prefix):
         ({"side": "left"}, "a side is"),
         ({"min_cues": 3}, "only to the method threshold"),
         ({"method": "threshold", "min_magnitude": float("nan")}, "not nan"),
-        ({"min_probability": 2}, "from 0 to 1"),
+        ({"min_probability": 2}, "0 (to|and) 1"),
     ],
 )
 def test_wrong_arguments_are_named(almanac, arguments, message):

@@ -54,3 +54,7 @@ def test_a_cue_does_not_run_on_into_the_next_post():
 
 def test_a_sentence_has_a_limited_number_of_cues():
     assert len(cues_in("故障による" * 20 + "運休だ。")) == CUES_A_SENTENCE
+
+
+def test_plain_cues_crowd_out_no_other_and_are_not_found_inside_one():
+    assert cues_in("雨で" * 20 + "台風の影響で運休した。") == ["で"] * CUES_A_SENTENCE + ["の影響で"]

@@ -1,5 +1,5 @@
 import pytest
-from causes_data import as_labels, evidence_of_texts
+from causes_data import DATA, as_labels, evidence_of_texts, labels_in, rows_of
 
 from saijiki.models.causes.cooccurrence import NOUNS_A_SIDE
 from saijiki.models.causes.names import typed_key
@@ -28,6 +28,20 @@ def named(pairs):
         ("感染拡大により中止になった。", "感染拡大→中止"),
         ("台風や地震による停電があった。", "台風→停電 地震→停電"),
         ("円安により輸出が好調に推移している。", "円安→輸出の好調"),
+        ("中東情勢の緊迫化により原油が高騰した。", "中東情勢の緊迫化→原油の高騰"),
+        ("喫煙は癌の原因になる。", "喫煙→癌"),
+        ("風邪で休んだ。", "風邪→休み"),
+        ("雨が降ったので試合が中止になった。", "雨→中止"),
+        ("故障したため運休した。", "故障→運休"),
+        ("暑くて眠れない。", "暑さ→不眠"),
+        ("疲れたので寝た。", ""),
+        ("寝不足で頭が痛い。", "寝不足→頭の痛み"),
+        ("飲みすぎたので二日酔いになった。", "飲みすぎ→二日酔い"),
+        ("夜更かししたせいで眠い。", "夜更かし→眠気"),
+        ("電車で遅刻した。", ""),
+        ("会議で説明した。", ""),
+        ("雨でも中止する。", ""),
+        ("合格するため休んだ。", ""),
         ("予報によると回復する。", ""),
         ("人によっては反対する。", ""),
         ("調査の結果を発表した。", ""),
@@ -84,6 +98,51 @@ def test_spellings_of_a_term_share_a_key_with_the_text():
     pairs = evidence.candidates()
     [id_] = pairs[pairs.is_linked].ids()
     assert id_ == f"{typed_key(' 価格の上昇'):016x}{typed_key('引越し'):016x}"
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        "来客数の減少 来客数の激減 来客の落ち込み 来客数減 来客数の悪化 来客数のダウン",
+        "価格の上昇 価格高騰 価格アップ",
+        "夏物の好調 夏物の動きの堅調",
+        "新型コロナウィルス コロナ コロナ禍",
+        "休み お休み",
+        "飲み過ぎ 飲みすぎ",
+        "Ｐｙｔｈｏｎ python",
+    ],
+)
+def test_near_duplicates_are_one_term(spellings):
+    assert len(set(map(typed_key, spellings.split()))) == 1
+
+
+def test_different_things_stay_apart():
+    terms = "野菜の高騰 野菜の増加 野菜の減少 症状の悪化 症状の減少 食べ過ぎ 飲み過ぎ 減少 激減 回線ダウン 回線の減少"
+    assert len(set(map(typed_key, terms.split()))) == len(terms.split())
+
+
+def test_every_shown_term_can_be_typed_back():
+    odd = [
+        "Swift",
+        "Basic認証",
+        "粗利益率",
+        "出控え",
+        "売り尽くしセール",
+        "ｶﾞｽ漏れ",
+        "SQL  Server",
+        "様子見",
+        "ア" * 300,
+    ]
+    texts = [f"{term}{cue}" for term in odd for cue in ("により売上が減った。", "の影響で出控えが増えた。")]
+    evidence = evidence_of_texts([*texts, *(sentence for sentence, _ in rows_of(DATA / "everyday.tsv"))])
+    shown = as_labels(evidence.candidates(), "", "")
+    assert len(shown) > 500
+    assert [f"{typed_key(row.cause):016x}{typed_key(row.effect):016x}" for row in shown] == [row.id for row in shown]
+
+
+def test_shipped_labels_have_the_ids_of_their_texts():
+    for row in labels_in("labels.tsv") + labels_in("test.tsv"):
+        assert row.id == f"{typed_key(row.cause):016x}{typed_key(row.effect):016x}"
 
 
 @pytest.mark.parametrize("text", ["", "　", "雨" * 201])
