@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from saijiki.agents import labels
@@ -14,6 +15,7 @@ from saijiki.streams.kafka.producer import Producer
 from saijiki.streams.kafka.rejections import notice
 from saijiki.streams.kafka.topics import REJECTED
 from saijiki.streams.post import Post, Rejected, parse_json, parse_post
+from saijiki.streams.store import published
 from saijiki.streams.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -30,10 +32,17 @@ class Steps:
         count(self.store, [record for record in records if isinstance(record, Post)], rejected, batch.advances)
 
     def record_labels(self, batch: Fetched) -> None:
-        good, rejected = self._parse(batch, _parse_label)
+        # Out of their sentence, a few of the texts that the chains topic shows would be read as other events.
+        entries = (published.read(self.store, "chain") or {}).get("entries", [])
+        ids = {(entry["first"], entry["then"]): entry["id"] for entry in entries}
+
+        def shown(first: str, then: str) -> str | None:
+            return ids.get((first, then))
+
+        good, rejected = self._parse(batch, partial(_parse_label, shown=shown))
         if rejected:
             count(self.store, [], rejected)
-        labels.record(self.store, good, batch.advances)
+        labels.record(self.store, good, batch.advances, shown)
 
     def go_to_oldest(self, start: Start, held: range) -> None:
         """Go on from a partition's oldest message, because the broker does not have the one that is due."""
@@ -72,9 +81,9 @@ class Steps:
         return good, rejected
 
 
-def _parse_label(value: bytes) -> Mapping[str, Any]:
+def _parse_label(value: bytes, shown: labels.Shown) -> Mapping[str, Any]:
     label = parse_json(value)
-    labels.check(label)
+    labels.check(label, shown)
     return label
 
 

@@ -1,6 +1,6 @@
 """Sending an archive to the posts topic."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from saijiki.models.errors import SaijikiError
 from saijiki.results import Summary
@@ -9,7 +9,7 @@ from saijiki.streams.kafka.clients import KafkaFailure
 from saijiki.streams.kafka.cluster import Cluster
 from saijiki.streams.kafka.pacing import paced
 from saijiki.streams.kafka.producer import PostProducer
-from saijiki.streams.post import Post, Record, Rejected
+from saijiki.streams.post import Post, Record, Rejected, tallied
 
 BATCH_POSTS, BATCH_CHARACTERS = 5000, 2_000_000
 
@@ -27,30 +27,18 @@ def publish(
     The summary's `posts` counts only what the broker acknowledged.
     """
     published = Summary()
-
-    def reject(record: Rejected) -> None:
-        published.rejected += 1
-        on_reject(record)
-
-    def posts() -> Iterator[Post]:
-        for record in records:
-            if isinstance(record, Post):
-                yield record
-            elif isinstance(record, Rejected):
-                reject(record)
-            else:
-                published.skipped[record.reason] = published.skipped.get(record.reason, 0) + 1
-
+    posts = (record for record in tallied(records, published, on_reject) if isinstance(record, Post))
     with PostProducer(cluster) as producer:
-        at_once = batches(posts(), lambda post: len(post.text), BATCH_CHARACTERS, BATCH_POSTS)
-        for batch in paced(posts(), pace) if pace else at_once:
+        at_once = batches(posts, lambda post: len(post.text), BATCH_CHARACTERS, BATCH_POSTS)
+        for batch in paced(posts, pace) if pace else at_once:
             try:
                 too_large = producer.publish(batch)
             except KafkaFailure as failure:
                 so_far = f"{published.posts:,} posts were acknowledged before that; publishing again is safe"
                 raise SaijikiError(f"{failure} ({so_far})") from failure
             published.posts += len(batch) - len(too_large)
+            published.rejected += len(too_large)
             for record in too_large:
-                reject(record)
+                on_reject(record)
             progress(published)
     return published

@@ -37,6 +37,8 @@ def status(store: StoreOptions, cluster: "Cluster | None", format_: str) -> None
         _show_table(found, learning, lag)
     else:
         show([{**as_json(found), "lag": lag, "learning": as_json(learning)}], format_, ())
+    if cluster and not found.partitions:
+        say(f"Kafka has no topic {cluster.topic('posts')}: check --topic-prefix, or start a worker to create it.")
     say(found.note)
 
 

@@ -8,11 +8,14 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, cast
 
+import aiokafka.client
 import faust
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.errors import KafkaError
+from aiokafka.protocol.metadata import MetadataRequest
 from faust.app import base
 from faust.transport.drivers import aiokafka as driver
 from faust.types.tuples import TP, ConsumerMessage
@@ -119,6 +122,8 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
 
     def _create_worker_consumer(self, transport: Any) -> AIOKafkaConsumer:
         skip_headers()
+        # Asking after a deleted topic would have the broker create it, with one partition and its own settings.
+        aiokafka.client.MetadataRequest = partial(MetadataRequest, allow_auto_topic_creation=False)
         consumer = AIOKafkaConsumer(
             **self.app.cluster.client_settings(),
             group_id=self.app.conf.id,

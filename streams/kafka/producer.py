@@ -6,7 +6,7 @@ from typing import Self
 
 import orjson
 from kafka import KafkaProducer
-from kafka.errors import KafkaError, MessageSizeTooLargeError, UnknownError
+from kafka.errors import MessageSizeTooLargeError, UnknownError
 
 from saijiki.streams.kafka.clients import KafkaFailure, connect, explained
 from saijiki.streams.kafka.cluster import MAX_MESSAGE_BYTES, Cluster
@@ -46,8 +46,9 @@ class Producer:
     def close(self) -> None:
         if client := self._client:
             self._client = None
-            with suppress(KafkaError):
-                client.close(timeout=1)
+            # Its close begins with a flush, and if that times out, leaves its thread sending what we gave up on.
+            client.flush = lambda timeout: None
+            client.close(timeout=1)
 
     def _connect(self) -> KafkaProducer:
         return connect(

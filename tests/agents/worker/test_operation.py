@@ -12,7 +12,7 @@ from rig import wait_for
 from saijiki.cli import main
 from saijiki.streams.kafka import lag
 from saijiki.streams.kafka.cluster import MAX_MESSAGE_BYTES
-from saijiki.streams.kafka.topics import POSTS
+from saijiki.streams.kafka.topics import PARTITIONS, POSTS
 
 
 def posts(name, count):
@@ -84,6 +84,7 @@ def test_a_topic_that_was_deleted_is_created_again_and_read_from_its_start(live,
     with admin(broker) as client:
         client.delete_topics([live.posts])
     live.workers[0].wait_to_log("was deleted and created again")
+    assert live.topics.find([POSTS])[POSTS].partitions == PARTITIONS[POSTS]
     with live.counting(posts=3, duplicates=5):  # Past the old offset.
         kcat(broker, "-P", "-t", live.posts, "-p", 0, lines=posts("second life", 3) + posts("first life", 5))
     assert not any(row["lost"] for row in lag.recorded(live.almanac.store))

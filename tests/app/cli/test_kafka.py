@@ -2,10 +2,12 @@
 
 import random
 import socket
+import threading
 from contextlib import ExitStack
 
 import pytest
 from kafka_clients import admin, consume, post
+from rig import wait_for
 
 import saijiki
 from saijiki.models.errors import SaijikiError
@@ -52,9 +54,15 @@ def test_only_acknowledged_posts_are_reported(broker, prefix, monkeypatch):
         freeze.enter_context(broker.frozen())
         yield parse_post(post("unacknowledged"))
 
+    threads = set(threading.enumerate())
     report = f"did not acknowledge.*{BATCH_POSTS:,} posts were acknowledged"
     with ExitStack() as freeze, pytest.raises(SaijikiError, match=report):
         publish(Cluster(broker.hosts, prefix), records())
+    wait_for(lambda: not [t for t in set(threading.enumerate()) - threads if "network" in t.name], "the sender to end")
+
+
+def test_status_says_when_the_topics_are_missing(run, kafka, diary, prefix):
+    assert f"no topic {prefix}.posts" in run("status", *diary, *kafka).stderr
 
 
 def test_an_absent_broker_is_one_line(run, sample, monkeypatch):
