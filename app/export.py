@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
 from itertools import chain
 from typing import Any
 
@@ -22,6 +23,11 @@ _GRAPHML_TYPES = {bool: "boolean", int: "long", float: "double"}
 def json_lines(rows: Iterable[Row]) -> Iterator[bytes]:
     for row in rows:
         yield orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
+
+
+def field_names(result: type) -> list[str]:
+    """The columns of a list of these results."""
+    return [field.name.rstrip("_") for field in fields(result)]
 
 
 def csv_lines(rows: Iterable[Row], header: Sequence[str] = ()) -> Iterator[bytes]:

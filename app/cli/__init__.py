@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 import click
+from click.core import ParameterSource
 
 from saijiki.cli.output import say, silence
 from saijiki.models.errors import SaijikiError
@@ -52,6 +53,8 @@ class Commands(click.Group):
         return command
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] == "help":
+            args = [*args[1:2], "--help"]
         if args[0] not in COMMANDS and not ctx.resilient_parsing and (near := get_close_matches(args[0], COMMANDS, 1)):
             ctx.fail(f"No such command {args[0]!r}. Did you mean {near[0]}?")
         return super().resolve_command(ctx, args)
@@ -90,8 +93,7 @@ def _one_line_errors() -> Iterator[None]:
     except click.exceptions.NoArgsIsHelpError:
         raise
     except click.UsageError as error:
-        command = error.ctx.command_path if error.ctx else "saijiki"
-        _fail(f"{' '.join(error.format_message().split())} (see {command} --help)", 2)
+        _fail(_explain(error), 2)
     except SaijikiError as error:
         _fail(str(error), 1)
     except BrokenPipeError:  # Whoever reads our output has seen enough.
@@ -105,6 +107,16 @@ def _one_line_errors() -> Iterator[None]:
     except (KeyboardInterrupt, click.Abort):
         say("Interrupted.")
         sys.exit(128 + signal.SIGINT)
+
+
+def _explain(error: click.UsageError) -> str:
+    ctx, advice = error.ctx, ""
+    if isinstance(error, click.BadParameter) and ctx and error.param and error.param.name:
+        source = ctx.get_parameter_source(error.param.name)
+        error.param_hint = str(error.param.envvar) if source == ParameterSource.ENVIRONMENT else error.param_hint
+    if isinstance(error, click.NoSuchOption) and ctx and not ctx.parent:
+        advice = "options go after the command; "
+    return f"{' '.join(error.format_message().split())} ({advice}see {ctx.command_path if ctx else 'saijiki'} --help)"
 
 
 def _fail(message: str, status: int) -> NoReturn:

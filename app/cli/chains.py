@@ -18,9 +18,10 @@ from saijiki.cli.options import (
     store_options,
 )
 from saijiki.cli.output import say, show
+from saijiki.export import field_names
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import CLASSES
-from saijiki.results import Chain, as_json
+from saijiki.results import Chain, Change, as_json
 
 
 @click.command()
@@ -59,10 +60,11 @@ def chains(
 
 def show_chains(found: list[Chain], format_: str) -> None:
     rows = [as_json(chain) for chain in found]
-    if format_ == "table":
-        for row in rows:
-            row["class"] = row["seasons"] if len(row["seasons"]) > 1 and row["class"] != "all-year" else row["class"]
-            row["note"] = [word for word in ("labelled", "lower_bounds") if row[word]]
+    if format_ != "table":
+        return show(rows, format_, field_names(Chain))
+    for row in rows:
+        row["class"] = row["seasons"] if len(row["seasons"]) > 1 and row["class"] != "all-year" else row["class"]
+        row["note"] = [word for word in ("labelled", "lower_bounds") if row[word]]
     columns = ["first", "then", "class", "probability", "posts", "sources", "years"]
     show(rows, format_, [*columns, "note"] if any(row.get("note") for row in rows) else columns)
 
@@ -80,6 +82,8 @@ def drift(start: str, end: str, store: StoreOptions, format_: str) -> None:
     if start > end:
         raise click.UsageError("--from is later than --to")
     with store.open() as almanac:
-        changes = almanac.drift(start, end)
-    show(map(as_json, changes), format_, ("first", "then", "change", "before", "after", "probability"))
+        changes, lack = almanac.drift(start, end), almanac.chains(as_of=start, limit=0).note
+    columns = ("first", "then", "change", "before", "after", "probability")
+    show(map(as_json, changes), format_, columns if format_ == "table" else field_names(Change))
+    say(lack and f"As of {start}: {lack}")
     say(None if changes else f"No chain changed between {start} and {end}.")

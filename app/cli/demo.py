@@ -13,7 +13,7 @@ from saijiki.cli.chains import show_chains
 from saijiki.cli.options import format_option
 from saijiki.cli.output import plural, say, show
 from saijiki.cli.progress import Progress
-from saijiki.cli.serve import serving_options
+from saijiki.cli.serve import check_serving, serving_options
 from saijiki.models.errors import SaijikiError
 from saijiki.models.seasons import CLASSES, format_month, month_of, parse_month
 from saijiki.results import as_json
@@ -43,10 +43,12 @@ def demo(no_serve: bool, keep: str | None, host: str, port: int, token: str | No
     """Print the chains of a bundled sample, and serve the dashboard.
 
     The sample is a synthetic, model-written diary. It goes into a temporary store, and never into yours. While the
-    dashboard runs, the sample's last six months are still arriving.
+    dashboard runs, the sample's last six months are still arriving. If the default port is in use, it takes another.
     """
     import saijiki
 
+    if not no_serve:
+        port = _usable_port(host, port, token)
     say("The sample is synthetic: a model-written diary of eight fictional writers, with chains planted in it.")
     posts = _sample()
     late = [] if no_serve else [post for post in posts if month_of(post.timestamp) >= LIVE_FROM]
@@ -58,6 +60,17 @@ def demo(no_serve: bool, keep: str | None, host: str, port: int, token: str | No
             say(f"Next: saijiki chains --data {keep}" if keep else "Next, with your own posts: saijiki replay PATH")
         else:
             _serve(almanac, host, port, token, late, pace)
+
+
+def _usable_port(host: str, port: int, token: str | None) -> int:
+    """The default port may be taken by the user's own dashboard, and any other does as well."""
+    try:
+        check_serving(host, port, token)
+    except SaijikiError:
+        if click.get_current_context().get_parameter_source("port") != click.core.ParameterSource.DEFAULT:
+            raise
+        check_serving(host, port := 0, token)
+    return port
 
 
 def _sample() -> list["Post"]:

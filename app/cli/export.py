@@ -11,13 +11,14 @@ import click
 from saijiki.cli.options import PROBABILITY, SEASON, StoreOptions, as_of_option, store_options, typed
 from saijiki.cli.output import Row, plural, say, table, write
 from saijiki.models.errors import SaijikiError
-from saijiki.results import as_json
+from saijiki.results import Cause, Chain, EventCounts, as_json
 
 _EXTENSIONS = ("jsonl", "json", "csv", "graphml")
 
 
 @dataclass(frozen=True)
 class _Kind:
+    result: type
     names: tuple[str, ...]  # The fields that name a row: a node, or the two ends of an edge.
     figures: tuple[str, ...]  # What else a table shows.
     filters: tuple[str, ...]
@@ -25,12 +26,15 @@ class _Kind:
 
 _KINDS = {
     "chains": _Kind(
+        Chain,
         ("first", "then"),
         ("class", "probability", "posts", "sources", "years"),
         ("limit", "as_of", "season", "min_probability"),
     ),
-    "events": _Kind(("event",), ("posts", "sources", "years"), ("limit",)),
-    "causes": _Kind(("cause", "effect"), ("score", "active_cues", "magnitude"), ("limit", "as_of", "min_probability")),
+    "events": _Kind(EventCounts, ("event",), ("posts", "sources", "years"), ("limit",)),
+    "causes": _Kind(
+        Cause, ("cause", "effect"), ("score", "active_cues", "magnitude"), ("limit", "as_of", "min_probability")
+    ),
 }
 
 
@@ -81,13 +85,13 @@ def _format(given: str | None, path: Path | None) -> str:
 
 
 def _chunks(rows: Iterable[Row], format_: str, kind: _Kind) -> Iterable[bytes]:
-    from saijiki.export import csv_lines, graphml, json_lines
+    from saijiki.export import csv_lines, field_names, graphml, json_lines
 
     match format_, kind.names:
         case "table", _:
             return (f"{click.unstyle(line)}\n".encode() for line in table(rows, kind.names + kind.figures))
         case "csv", _:
-            return csv_lines(rows, kind.names + kind.figures)
+            return csv_lines(rows, field_names(kind.result))
         case "graphml", (node,):
             return graphml({row[node]: row for row in rows})
         case "graphml", (source, target):

@@ -42,13 +42,13 @@ def label(
     learns from it. With no arguments, it asks about the most useful pairs, one key each.
     """
     kind = "cause" if cause else "chain"
-    if sum(map(bool, (words or undo, file, export))) > 1:
+    if sum(map(bool, (words or undo, file is not None, export))) > 1:
         raise click.UsageError("give a pair, --file or --export, not several")
     if export:
         with store.open() as almanac:
             labels = [found for found in almanac.labels() if found.kind == "cause" or not cause]
         show(map(as_json, labels), format_ if typed("format_") or format_ != "table" else "json", _FIELDS)
-    elif file:
+    elif file is not None:
         _import(file, kind, encoding, store)
     elif undo:
         _undo(words, kind, store)
@@ -71,7 +71,8 @@ def _record(words: tuple[str, ...], kind: str, store: StoreOptions, format_: str
     try:
         class_ = parse_class(words[2], LABEL_CLASSES[kind])
     except SaijikiError as error:
-        raise click.BadParameter(str(error), param_hint="CLASS") from None
+        advice = "; for a cause, add --cause" if words[2].lower() in ("cause", "因果") else ""
+        raise click.BadParameter(f"{error}{advice}", param_hint="CLASS") from None
     with store.open() as almanac:
         recorded = almanac.label(words[0], words[1], class_, kind=kind)
         say(f"Labelled {recorded.first} → {recorded.then} as {recorded.class_}.")

@@ -103,10 +103,16 @@ SEASON = Parsed(f"[{'|'.join(CLASSES[:-1])}]", lambda text: parse_class(text, CL
 PROBABILITY = Parsed("P", lambda text: _parse_number(text, lambda p: 0 <= p <= 1, "a number from 0 to 1"))
 YEARS = Parsed("YEARS", lambda text: _parse_number(text, lambda y: 0 < y <= 1000, "above 0 and at most 1000 years"))
 
+
+class _Formats(click.Choice):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert("json" if value == "jsonl" else value, param, ctx)
+
+
 format_option = click.option(
     "--format",
     "format_",
-    type=click.Choice(["table", "json", "csv"], case_sensitive=False),
+    type=_Formats(["table", "json", "csv"], case_sensitive=False),
     default="table",
     show_default=True,
     help="json is JSON Lines.",

@@ -1,11 +1,13 @@
 """saijiki serve"""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import click
 
-from saijiki.cli.options import TEXT, Command, StoreOptions, writer_options
+from saijiki.cli.options import TEXT, Command, StoreOptions, typed, writer_options
 from saijiki.cli.output import say
+from saijiki.models.errors import SaijikiError
 
 SHORTEST_GOOD_TOKEN = 16
 
@@ -34,6 +36,20 @@ def serving_options(command: Command) -> Command:
     return command
 
 
+def check_serving(host: str, port: int, token: str | None) -> None:
+    """Refuse now what the server would refuse only after a store had been made or loaded."""
+    from saijiki.web.guard import check_address
+    from saijiki.web.server import listen
+
+    try:
+        check_address(host, token)
+    except SaijikiError as error:
+        raise click.UsageError(str(error)) from None
+    listen(host, port).close()
+    if token and len(token) < SHORTEST_GOOD_TOKEN:
+        say(f"Warning: a token of fewer than {SHORTEST_GOOD_TOKEN} characters can be guessed.")
+
+
 @click.command()
 @serving_options
 @click.option("--read-only", is_flag=True, help="Take no posts or labels, and never write to the store.")
@@ -43,11 +59,12 @@ def serve(host: str, port: int, token: str | None, read_only: bool, store: Store
 
     Replays, feeds and workers may write to the store meanwhile, and open pages follow them.
     """
-    from saijiki.web.guard import check_address
     from saijiki.web.server import run
 
-    check_address(host, token)  # Before a store is made.
-    if token and len(token) < SHORTEST_GOOD_TOKEN:
-        say(f"Warning: a token of fewer than {SHORTEST_GOOD_TOKEN} characters can be guessed.")
+    if read_only:
+        if typed("half_life"):
+            raise click.UsageError("--half-life changes the store, which --read-only forbids")
+        store = replace(store, half_life=None)  # SAIJIKI_HALF_LIFE is meant for the commands that write.
+    check_serving(host, port, token)
     with store.open(create=not read_only) as almanac, suppress(KeyboardInterrupt):
         run(almanac, host, port, token, lambda url: say(f"Serving {url} (Ctrl-C stops it)"), read_only)

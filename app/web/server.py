@@ -51,7 +51,7 @@ class Server(uvicorn.Server):
     ) -> None:
         guard.check_address(host, token)
         self._app, self._ready = create_app(almanac, token, read_only), ready
-        self._socket = _listen(host, port)
+        self._socket = listen(host, port)
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://{f'[{name}]' if ':' in name else name}:{self._socket.getsockname()[1]}"
         config = uvicorn.Config(
@@ -111,7 +111,7 @@ class _Described(FastAPI):
         return described | {"security": [{"token": []}] if self.state.token else []}
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -57,6 +57,8 @@ _children: dict[Path, subprocess.Popen[bytes]] = {}
 def holds_store(folder: Path) -> bool:
     """Whether a server has ever run in this folder. Asking creates nothing."""
     try:
+        if folder.is_file():
+            raise SaijikiError(f"cannot use {folder} as a data folder: it is a file")
         return (folder / SETTINGS["appenddirname"]).is_dir() or (folder / "server.lock").exists()
     except OSError as error:
         raise SaijikiError(f"cannot use {folder} as a data folder: {error.strerror}") from error

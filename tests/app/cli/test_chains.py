@@ -97,3 +97,7 @@ def test_drift_is_the_difference_between_two_lists(run, diary, chains):
         pair = row["first"], row["then"]
         assert (row["before"], row["after"]) == (before.get(pair), after.get(pair))
     assert "No chain changed" in run("drift", "--from", "2024-01", "--to", "2024-01", *diary).stderr
+
+
+def test_drift_says_when_the_earlier_month_had_no_posts(run, diary):
+    assert "no posts up to 2013-01" in run("drift", "--from", "2013-01", "--to", "2014-12", *diary).stderr

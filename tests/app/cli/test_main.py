@@ -50,6 +50,11 @@ def test_every_option_has_help_and_its_variable(run, name):
     [
         (["chain"], "Did you mean chains?"),
         (["xyz"], "No such command"),
+        (["--data", "a", "chains"], "after the command"),
+        (["serve", "--read-only", "--half-life", "1"], "--read-only forbids"),
+        (["serve", "--token", "two words"], "no spaces"),
+        (["demo", "--keep", "a", "--token", "two words"], "no spaces"),
+        (["label", "落雷", "停電", "cause"], "add --cause"),
         (["replay"], "PATH"),
         (["replay", "x", "--workers", "0"], "--workers"),
         (["replay", "x", "--memory", "lots"], "512MB"),
@@ -110,6 +115,27 @@ def test_variables_stand_in_for_options_and_yield_to_them(run, diary, tmp_path):
     assert [row["class"] for row in run("chains", env=env | {"SAIJIKI_SEASON": "winter"}).rows] == ["winter"] * 2
     assert len(run("chains", "--limit", 3, env=env | {"SAIJIKI_DATA": ""}).rows) == 3
     assert str(tmp_path) in one_line(run("chains", "--data", tmp_path, env=env, status=1))
+
+
+def test_a_bad_variable_is_named(run):
+    assert "SAIJIKI_LIMIT" in one_line(run("chains", env={"SAIJIKI_LIMIT": "many"}, status=2))
+    assert "SAIJIKI_LIMIT" not in one_line(run("chains", "--limit", "x", env={"SAIJIKI_LIMIT": "1"}, status=2))
+
+
+def test_other_ways_to_type_help_and_json(run, diary):
+    assert run("help").stdout == run("--help").stdout
+    assert run("help", "chains").stdout == run("chains", "--help").stdout
+    assert run("chains", "--format", "jsonl", *diary).stdout == run("chains", "--format", "json", *diary).stdout
+
+
+def test_an_archive_is_not_taken_for_an_empty_store(run, sample):
+    assert "it is a file" in one_line(run("chains", "--data", sample, status=1))
+
+
+@pytest.mark.parametrize("words", [["chains"], ["export", "chains"], ["export", "events"], ["export", "causes"]])
+def test_an_empty_csv_has_the_columns_of_a_full_one(run, diary, words):
+    empty, full = (run(*words, "--format", "csv", "--limit", limit, *diary).stdout.splitlines() for limit in (0, 1))
+    assert (empty, len(full)) == (full[:1], 2)
 
 
 def test_a_reader_that_has_seen_enough_is_no_error(start, diary):
