@@ -14,20 +14,28 @@ _LIKE_AN_EVENT = re.compile(".{2,}[ぁ-ん]")
 
 
 class Index:
-    """Keys with their texts. Results are positions in them, in order."""
+    """Keys with their texts. Results are positions in them, in order among equally good matches."""
 
     def __init__(self, keys: Sequence[int], texts: Sequence[str]) -> None:
         self._keys, self._texts = keys, texts
 
     def find(self, query: str) -> list[int]:
-        """Those that hold the query, read like it, or are the same event."""
-        found = {place for wanted, texts in self._forms(query) for place, text in enumerate(texts) if wanted in text}
+        """Those that hold the query, read like it, or are the same event.
+
+        A reading may hold it by chance, as 先行き does ゆき, so those that have it only inside their reading come last.
+        """
+        (typed, written), *read = self._forms(query)
+        found = {place for place, text in enumerate(written) if typed in text}
+        heard = {
+            place: text.startswith(sound) for sound, texts in read for place, text in enumerate(texts) if sound in text
+        }
+        found.update(place for place, begins in heard.items() if begins)
         if _LIKE_AN_EVENT.fullmatch(_folded(query.strip())):
             from saijiki.agents.chains import event_key
 
             with suppress(SaijikiError):
                 found.update(self.having(event_key(query)))
-        return sorted(found)
+        return sorted(found) + sorted(heard.keys() - found)
 
     def closest_first(self, query: str) -> list[int]:
         """As `find`, but those that begin with the query lead: for ゆき, 雪が降る before 先行きが見えない."""

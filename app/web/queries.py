@@ -1,8 +1,11 @@
 """The API's questions. Each is one call of the Python API."""
 
+from difflib import get_close_matches
+from itertools import islice
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.dependencies.utils import get_flat_params
 
 from saijiki.results import Cause, Chain, Change, EventCounts, Label, Learning, Pair, Question, Status
 from saijiki.web.replies import ALSO_CSV, LARGEST_CSV, LARGEST_PAGE, Formed, Listing, Opened, Paged
@@ -17,7 +20,16 @@ AsOf = Annotated[str | None, Query(max_length=10, description="Use no post later
 Season = Literal["spring", "summer", "autumn", "winter", "all-year"]
 Kind = Literal["chain", "cause"]
 
-router = APIRouter(prefix="/api", tags=["queries"], responses=ALSO_CSV)
+
+async def _refuse_misspellings(request: Request) -> None:
+    """Passing over `as-of` would answer another question. What is like no parameter, such as `_`, is passed over."""
+    known = [parameter.alias for parameter in get_flat_params(request.scope["route"].dependant)]
+    for name in islice(request.query_params.keys() - known, len(known)):
+        for meant in get_close_matches(name[:LONGEST_TEXT].lower(), known, 1, 0.75):
+            raise HTTPException(400, f"there is no parameter {name[:LONGEST_TEXT]}: did you mean {meant}?")
+
+
+router = APIRouter(prefix="/api", tags=["queries"], responses=ALSO_CSV, dependencies=[Depends(_refuse_misspellings)])
 
 
 @router.get("/chains", response_model=Listing[Chain])
@@ -84,6 +96,8 @@ def causes(
     method: Literal["online", "threshold", "svm"] = "online",
     as_of: AsOf = None,
     min_probability: Probability = None,
+    min_cues: Annotated[int | None, Query(ge=0, le=1000, description="For the threshold method.")] = None,
+    min_magnitude: Annotated[float | None, Query(ge=0, le=10**9, description="For the threshold method.")] = None,
 ) -> Response:
     """Causal pairs, best first. Those of a noun come with their months and examples."""
     page = almanac.causes(
@@ -94,6 +108,8 @@ def causes(
         limit=paging.limit,
         offset=paging.offset,
         min_probability=min_probability,
+        min_cues=min_cues,
+        min_magnitude=min_magnitude,
     )
     return paging.reply(page, Cause)
 

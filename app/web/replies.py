@@ -1,7 +1,7 @@
 """The shapes of replies: a page of a list, a record, either of them as CSV, and a problem."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import orjson
@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from saijiki.almanac import Almanac
-from saijiki.export import csv_lines
+from saijiki.export import csv_lines, field_names
 from saijiki.models.errors import SaijikiError
 from saijiki.results import Page, as_json
 
@@ -51,8 +51,7 @@ class Paging:
     def reply(self, page: Page[T], kind: type[T]) -> Response:
         rows, url = [as_json(item) for item in page.items], self._request.url
         if self._csv:
-            columns = [field.name.rstrip("_") for field in fields(kind)]  # type: ignore[arg-type]
-            return _csv(url.path.rpartition("/")[2], rows, columns, page.total)
+            return _csv(url.path.rpartition("/")[2], rows, field_names(kind), page.total)
         end = self.offset + self.limit
         following = f"{url.path}?{url.include_query_params(offset=end).query}" if rows and end < page.total else None
         return json_reply(vars(Listing(rows, page.total, page.note, following)))
@@ -133,7 +132,9 @@ async def _on_bad_parameter(request: Request, error: RequestValidationError) -> 
 
 
 async def _on_http_error(request: Request, error: HTTPException) -> Response:
-    return problem(error.status_code, error.detail, error.headers)
+    unrouted = error.status_code == 405 or error.detail == "Not Found"
+    advice = ": the dashboard is at /, and /openapi.json describes the API" if unrouted else ""
+    return problem(error.status_code, error.detail + advice, error.headers)
 
 
 async def _on_disconnect(request: Request, error: ClientDisconnect) -> Response:

@@ -47,7 +47,10 @@ class Body:
         if self.lines:
             numbered = ((f"line {n}", line) for n, line in enumerate(io.BytesIO(self.data), 1) if not line.isspace())
         else:
-            parsed = parse_json(self.data)
+            try:
+                parsed = parse_json(self.data)
+            except SaijikiError as error:
+                raise SaijikiError(f"{error}; for one record a line, send `Content-Type: {JSON_LINES[0]}`") from None
             numbered = ((f"item {n}", item) for n, item in enumerate(parsed if type(parsed) is list else [parsed], 1))
         found = [record for _, record in zip(range(most + 1), numbered, strict=False)]
         if len(found) > most:
@@ -65,6 +68,8 @@ async def _body(request: Request) -> Body:
     kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     if kind not in (JSON, *JSON_LINES):
         raise HTTPException(415, f"send `Content-Type: {JSON}`, or {JSON_LINES[0]} for JSON Lines")
+    if request.headers.get("content-encoding", "identity").lower() != "identity":
+        raise HTTPException(415, "send the body uncompressed, with no `Content-Encoding`")
     too_large = HTTPException(413, f"a body holds at most {LARGEST_BODY >> 20} MB: send the rest in another request")
     if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
         raise too_large

@@ -57,6 +57,7 @@ const WORDS = {
   // The words.
   restatement: "言い換え",
   "same noun": "名詞が同じ",
+  "one leads to the other by meaning": "意味の上で前から後へつながる",
   "same verb": "動詞が同じ",
   "similar nouns": "名詞が似ている",
   "near-synonymous nouns": "名詞がほぼ同義",

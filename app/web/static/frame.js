@@ -18,7 +18,7 @@ export function setUpFrame() {
   const other = t("en", "ja");
   Object.assign(byId("language"), { textContent: t("English", "日本語"), lang: other, hreflang: other });
   Object.assign(byId("q"), {
-    placeholder: t("検索：雪、さくら", "Search: 雪, さくら"),
+    placeholder: t("検索：雪", "Search: 雪"),
     ariaLabel: t("検索", "Search"),
   });
   byId("search").addEventListener("submit", (event) => {

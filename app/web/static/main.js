@@ -1,6 +1,6 @@
 // Shows the page that the address names. A page is a function from a View to its title and contents.
 
-import { go } from "./address.js";
+import { go, param } from "./address.js";
 import { nodes } from "./dom.js";
 import { setUpFrame, showAddress } from "./frame.js";
 import { listen } from "./live.js";
@@ -15,11 +15,18 @@ import health from "./pages/health.js";
 import label from "./pages/label.js";
 import search from "./pages/search.js";
 import signIn from "./pages/sign-in.js";
+import { incomplete } from "./parts/states.js";
 import { View } from "./region.js";
 
 const PAGES = { "": almanac, chains, search, event, chain, causes, cause, drift, label, health };
+const NEEDED = { event: ["text"], chain: ["first", "then"], cause: ["cause", "effect"] };
 const main = document.getElementById("main");
 let view, shown;
+
+function pageNamed() {
+  const name = location.pathname.slice(1);
+  return (NEEDED[name] ?? []).every(param) ? PAGES[name] : () => ({ contents: incomplete() });
+}
 
 function show(page) {
   view?.leave();
@@ -32,7 +39,7 @@ function show(page) {
 
 async function visit() {
   const scroll = history.state?.scroll;
-  show(PAGES[location.pathname.slice(1)]);
+  show(pageNamed());
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
   const visited = view;
@@ -56,5 +63,5 @@ addEventListener("amend", () => (shown.address = location.pathname + location.se
 addEventListener("popstate", () => shown.address === location.pathname + location.search || visit());
 addEventListener("locked", () => shown.page === signIn || show(signIn));
 setUpFrame();
-show(PAGES[location.pathname.slice(1)]);
+show(pageNamed());
 listen();

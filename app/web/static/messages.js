@@ -29,6 +29,10 @@ const JAPANESE = [
         .map((season) => NAMES[season])
         .join("・")}の記事が足りず、季節を比べられません。` + "四季がそろうと、季節の連鎖が載ります。",
   ],
+  [
+    /^The list is full.* probability ([\d.]+\d)/,
+    (floor) => `一覧が上限に達したため、確率 ${floor} 未満の連鎖は一部を省いています。`,
+  ],
   [/^No .*chain reaches/, () => "基準の確率に届く連鎖はまだありません。書き手と年数が増えると見つかりやすくなります。"],
   [/^the store has no count of (.+)/, (events) => `「${events.replace(" or of ", "」と「")}」は、どの記事にもありません。`],
   [/^No pair reaches/, () => "基準の確率に届く組はまだありません。書き手が増えると見つかりやすくなります。"],
@@ -40,6 +44,8 @@ const JAPANESE = [
     /^no post.* joins (.+) to (.+) with/,
     (cause, effect) => `「${cause}」と「${effect}」を因果で結ぶ記事はありません。`,
   ],
+  [/is not an event/, () => "出来事は「窓を閉める」のように、名詞・助詞・動詞で指定してください。"],
+  [/holds several events/, () => "出来事が二つ以上あります。一つだけ指定してください。"],
   [/is not a month/, () => "月は 2024-08 のように指定してください。"],
   [
     /^this server is read-only/,

@@ -95,6 +95,25 @@ def test_the_slider_goes_back_a_month_and_into_the_address(visit, site):
     assert page.url.endswith("as_of=2024-11")
 
 
+def test_every_change_of_one_kind_can_be_paged_through(visit, site):
+    appeared = [change.then for change in site.almanac.drift("2019-12", "2024-12")]
+    page = visit(site, "/drift?span=60")
+    page.get_by_role("link", name=f"All {len(appeared)} →").click()
+    page.get_by_role("link", name="Next →").click()
+    expect(page.locator("section", has_text="From December 2019").locator("li")).to_contain_text(appeared[20:40])
+    page.get_by_role("link", name="Every kind of change").click()
+    expect(page.locator(".season")).to_have_count(4)
+
+
+@pytest.mark.parametrize(
+    "path", ["/event", "/event?text=雪", "/chain", "/chain?first=雪が降る", "/cause", "/?as_of=いつ"]
+)
+def test_a_broken_address_is_explained_in_japanese(visit, site, path):
+    page = visit(site, path, locale="ja-JP")
+    expect(page.locator(".failure").first).to_be_visible()
+    assert not re.search("[a-z]{4}|NaN", page.locator("main").inner_text() + page.title().replace("saijiki", ""))
+
+
 def test_published_posts_change_open_pages_without_a_reload(visit, own_site):
     drift, chain = visit(own_site, "/drift"), visit(own_site, "/chain?first=雪が降る&then=雪だるまを飾る")
     expect(chain.locator(".failure")).to_contain_text("雪だるまを飾る")

@@ -4,6 +4,7 @@ import io
 import pytest
 
 from saijiki.results import as_json
+from saijiki.search import Index
 from saijiki.web.replies import LARGEST_PAGE
 
 PAIR = {"first": "窓を閉める", "then": "冷房をつける"}
@@ -63,6 +64,20 @@ def test_events_that_begin_with_the_query_lead(blank):
     blank.almanac.add({"timestamp": "2024-01-10", "text": text} for text in texts)
     blank.almanac.refresh()
     assert [event["event"] for event in ask(blank, "events", q="ゆき")["items"]] == ["雪が降る", "大雪が続く"]
+
+
+def test_texts_that_have_a_word_only_inside_their_reading_come_last():
+    index = Index([1, 2, 3, 4], ["先行きが見えない", "雨が降る", "雪が降る", "ゆきうさぎを作る"])
+    assert index.find("ゆき") == [2, 3, 0]
+
+
+def test_the_papers_thresholds_can_be_set(site):
+    limits = {"method": "threshold", "min_cues": 0, "min_magnitude": 0}
+    assert ask(site, "causes", **limits)["total"] == site.almanac.causes(**limits).total > 0
+
+
+def test_a_wrong_path_or_method_points_to_the_description(site):
+    assert all("/openapi.json" in site.get(path).json()["error"] for path in ("/api", "/docs", "/api/posts"))
 
 
 def test_a_past_month_is_the_same_whatever_was_asked_before(own_site):
@@ -127,6 +142,9 @@ def test_openapi_names_the_fields_of_each_reply(site, name, params):
         (f"chains?limit={LARGEST_PAGE + 1}", "limit"),
         ("chains?offset=-1", "offset"),
         ("chains?season=rainy", "season"),
+        ("chains?as-of=2023-01", "did you mean as_of"),
+        ("chains?Seasons=winter", "did you mean season"),
+        ("status?fromat=csv", "did you mean format"),
         ("chains?as_of=2024-13", "YYYY-MM"),
         ("chains?min_probability=nan", "min_probability"),
         ("chains?q=" + "あ" * 201, "200"),

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -29,10 +30,16 @@ def test_a_body_may_begin_with_a_byte_order_mark(blank, lines, headers):
     assert blank.post("/api/posts", content=body, headers=headers).json()["posts"] == 1
 
 
+def test_json_lines_sent_as_json_are_told_their_type(blank):
+    reply = blank.post("/api/posts", content=f"{json.dumps(POST)}\n" * 2, headers=JSON)
+    assert reply.status_code == 400 and LINES["Content-Type"] in reply.json()["error"]
+
+
 def test_bad_bodies_are_refused_and_store_nothing(blank):
     too_large = b" " * (LARGEST_BODY + 1)
     for path, content, headers, status in [
         ("posts", json.dumps(POST), {"Content-Type": "text/plain"}, 415),
+        ("posts", gzip.compress(json.dumps(POST).encode()), JSON | {"Content-Encoding": "gzip"}, 415),
         ("posts", "{broken", JSON, 400),
         ("posts", "[" * 100_000, JSON, 400),
         ("posts", "[1, null]", JSON, 422),

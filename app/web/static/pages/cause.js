@@ -46,7 +46,13 @@ async function draw(pair) {
       section(t("用例", "In the posts"), { csv: csv("examples") }, examples(found.examples)),
       section(
         t("つなぎ方", "How they were joined"),
-        { csv: csv("cues") },
+        {
+          csv: csv("cues"),
+          hint: t(
+            "スコアは、その手がかりと組の結びつきの強さです。それらを合わせた長さが「ベクトルの大きさ」です。",
+            "A score is how closely a cue goes with this pair, and the magnitude is the length of all the scores together.",
+          ),
+        },
         table(
           fields,
           Object.entries(found.cues).sort(([, a], [, b]) => b - a),

@@ -1,11 +1,11 @@
 // How the almanac changes: a month slider, and the changes as they are announced.
 
-import { amend, asOf, param, to } from "../address.js";
+import { amend, asOf, here, param, to } from "../address.js";
 import { csvUrl, get } from "../api.js";
 import { h } from "../dom.js";
 import { monthName, number, t } from "../language.js";
 import { arrow, badge, chainLink } from "../parts/chains.js";
-import { columns, heading, section } from "../parts/layout.js";
+import { columns, heading, pager, paging, section } from "../parts/layout.js";
 import { fourSeasons } from "../parts/seasons.js";
 import { monthSlider } from "../parts/slider.js";
 import { empty, noPosts } from "../parts/states.js";
@@ -20,6 +20,8 @@ const SPANS = {
 const [EACH_KIND, LATEST] = [6, 16];
 
 const span = () => (Object.hasOwn(SPANS, param("span")) ? param("span") : "12");
+/** The kind of change that the reader has asked to see all of. */
+const chosenKind = () => (Object.hasOwn(CHANGES, param("change")) ? param("change") : null);
 
 export default function (view) {
   const title = t("移ろい", "Drift");
@@ -27,14 +29,14 @@ export default function (view) {
     "月をさかのぼると、その月までの記事だけで編んだ歳時記になります。",
     "Slide back to see the almanac as the posts up to that month would make it.",
   );
-  const [seasons, compared] = [view.region(drawSeasons), view.region(drawCompared)];
+  const [seasons, compared] = [chosenKind() ? null : view.region(drawSeasons), view.region(drawCompared)];
   const slider = monthSlider(view, (month) => {
-    amend({ as_of: month });
-    seasons.reload();
+    amend({ as_of: month, page: null });
+    seasons?.reload();
     compared.reload();
   });
   const onchange = (event) => {
-    amend({ span: event.target.value });
+    amend({ span: event.target.value, page: null });
     compared.reload();
   };
   const options = Object.entries(SPANS).map(([value, name]) =>
@@ -69,13 +71,21 @@ async function drawCompared() {
   const month = await monthShown();
   if (!month) return null;
   const range = { from: monthsBefore(month, span()), to: month };
-  const kinds = Object.keys(CHANGES);
-  const pages = await Promise.all(kinds.map((change) => get("drift", { ...range, change, limit: EACH_KIND })));
-  const group = ({ items, total }, kind) =>
-    total > 0 && [h("h3", `${CHANGES[kinds[kind]]} ${number(total)}`), changeList(items, () => null)];
+  const only = chosenKind();
+  const [kinds, part] = only ? [[only], paging()] : [Object.keys(CHANGES), { limit: EACH_KIND }];
+  const pages = await Promise.all(kinds.map((change) => get("drift", { ...range, change, ...part })));
+  const more = (change, text) => h("p.more", h("a", { href: here({ change, page: null }) }, text));
+  const group = ({ items, total }, at) =>
+    total > 0 && [
+      h("h3", CHANGES[kinds[at]], t(` ${number(total)}件`, `: ${number(total)}`)),
+      changeList(items, () => null),
+      only
+        ? pager(total)
+        : total > items.length && more(kinds[at], t(`全${number(total)}件 →`, `All ${number(total)} →`)),
+    ];
   return section(
     t(`${monthName(range.from)}から${monthName(month)}へ`, `From ${monthName(range.from)} to ${monthName(month)}`),
-    { csv: csvUrl("drift", range) },
+    { csv: csvUrl("drift", { ...range, change: only }) },
     pages.some((page) => page.total)
       ? pages.map(group)
       : empty(
@@ -84,6 +94,7 @@ async function drawCompared() {
             "Nothing changed. Try comparing with an earlier month.",
           ),
         ),
+    only && more(null, t("← すべての変化", "← Every kind of change")),
   );
 }
 

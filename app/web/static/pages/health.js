@@ -23,12 +23,12 @@ export default function (view) {
     rates.shift();
     rates.push(pulse.posts_per_second);
     speed.replaceChildren(
-      facts([
-        t("毎秒の記事数", "Posts a second"),
-        number(pulse.posts_per_second, 1),
-        t("線は直近2分", "The line is the last two minutes"),
-      ]),
-      line(rates, { label: t("毎秒の記事数", "Posts a second") }),
+      facts([t("毎秒の記事数", "Posts a second"), number(pulse.posts_per_second, 1)]),
+      h(
+        "figure",
+        line(rates, { label: t("毎秒の記事数", "Posts a second") }),
+        h("figcaption", h("small", t("2分前", "2 minutes ago")), h("small", t("いま", "Now"))),
+      ),
     );
     if (++seconds % RELOAD_SECONDS === 0 && !document.hidden) store.follow();
   };

@@ -40,7 +40,10 @@ const KINDS = {
   },
 };
 const WHY = {
-  confident: t("自信のある予想です。違っていたら直してください。", "It is confident, so a correction teaches it much."),
+  confident: t(
+    "この分類では有力な候補です。違っていたら直してください。",
+    "One of its best guesses for this class, so a correction teaches it much.",
+  ),
   uncertain: t("モデルが迷っている組です。", "It is unsure of this one."),
 };
 

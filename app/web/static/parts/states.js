@@ -45,6 +45,9 @@ export const failure = (error) =>
       ),
   );
 
+export const incomplete = () =>
+  failure({ status: 400, message: t("このアドレスは途中で切れています。", "A part of this address is missing.") });
+
 export const noPosts = () =>
   h(
     "section.welcome",
