@@ -1,9 +1,11 @@
 """The command line. A command's module is imported when it is named, and imports heavy libraries only when it runs."""
 
+import _thread
 import io
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -69,7 +71,7 @@ class Commands(click.Group):
             return super().make_context(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _one_line_errors(), _unwinding_on(signal.SIGTERM, signal.SIGHUP):
+        with _one_line_errors(), _unwinding_on(signal.SIGTERM, signal.SIGHUP), _heeding_ctrl_c():
             try:
                 return super().invoke(ctx)
             finally:
@@ -122,6 +124,28 @@ def _explain(error: click.UsageError) -> str:
 def _fail(message: str, status: int) -> NoReturn:
     say(f"Error: {message}")
     sys.exit(status)
+
+
+@contextmanager
+def _heeding_ctrl_c() -> Iterator[None]:
+    """Python prints and forgets a Ctrl-C that lands in a finaliser, as many do during imports. Send it again."""
+
+    def on_unraisable(lost: Any) -> None:
+        if lost.exc_type is KeyboardInterrupt:
+            _thread.start_new_thread(_interrupt_soon, ())  # Thread.start would wait here, where it is lost again.
+        else:
+            usual(lost)
+
+    usual, sys.unraisablehook = sys.unraisablehook, on_unraisable
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+
+
+def _interrupt_soon() -> None:
+    time.sleep(0.01)
+    os.kill(os.getpid(), signal.SIGINT)
 
 
 @contextmanager

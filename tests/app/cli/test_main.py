@@ -117,6 +117,20 @@ def test_variables_stand_in_for_options_and_yield_to_them(run, diary, tmp_path):
     assert str(tmp_path) in one_line(run("chains", "--data", tmp_path, env=env, status=1))
 
 
+def test_a_ctrl_c_that_lands_in_a_finaliser_still_stops_the_command():
+    code = """
+import signal, time, weakref, saijiki, saijiki.cli
+def opening(**_):
+    reference = weakref.ref(set(), lambda _: signal.raise_signal(signal.SIGINT))
+    for _ in range(1800):
+        time.sleep(0.1)
+saijiki.open = opening
+saijiki.cli.main(["chains"])
+"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (result.stderr, result.returncode) == ("Interrupted.\n", 130)
+
+
 def test_a_bad_variable_is_named(run):
     assert "SAIJIKI_LIMIT" in one_line(run("chains", env={"SAIJIKI_LIMIT": "many"}, status=2))
     assert "SAIJIKI_LIMIT" not in one_line(run("chains", "--limit", "x", env={"SAIJIKI_LIMIT": "1"}, status=2))

@@ -3,13 +3,16 @@
 import os
 import signal
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 from redis import Redis
 
+import saijiki
 from saijiki.cli.demo import demo
 from saijiki.streams.store.server import embedded
+from saijiki.web.server import Server
 
 
 @pytest.fixture
@@ -31,6 +34,14 @@ def test_a_read_only_server_writes_nothing_whatever_the_variables_say(run, start
         os.killpg(process.pid, signal.SIGINT)
         assert (process.communicate()[1], process.returncode) == ("", 0)
         assert redis.info("persistence")["rdb_changes_since_last_save"] == writes
+
+
+def test_a_second_ctrl_c_does_not_cut_the_servers_shutdown_short(fresh):
+    with saijiki.open(redis=fresh[1], prefix=fresh[3]) as almanac:
+        server = Server(almanac, port=0, ready=lambda _: [server.handle_exit(signal.SIGINT, None) for _ in range(2)])
+        with ThreadPoolExecutor(1) as elsewhere:  # In the main thread it would raise the signals again.
+            elsewhere.submit(server.run).result()
+    assert server.should_exit and not server.force_exit
 
 
 @pytest.mark.parametrize("words", [("serve", "--data"), ("demo", "--keep")])
