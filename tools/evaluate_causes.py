@@ -63,7 +63,8 @@ def blind(evidence: Evidence, folder: Path) -> None:
     new, chance, drawn = np.array([id_ not in known for id_ in pairs.ids()]), random.Random(0), []
     for group, rows in (("listed", listed & new), ("unlisted", ~listed & new)):
         print(f"{rows.sum():,} unlabelled pairs are {group}.")
-        drawn += as_labels(pairs[np.array(chance.sample(np.flatnonzero(rows).tolist(), BLIND[group]))], group, "")
+        chosen = chance.sample(np.flatnonzero(rows).tolist(), min(BLIND[group], rows.sum()))
+        drawn += as_labels(pairs[np.array(chosen, int)], group, "")
     numbered = list(enumerate(chance.sample(drawn, len(drawn)), 1))
     (folder / "blind.tsv").write_text("".join(f"{n}\t{pair.cause}\t{pair.effect}\n" for n, pair in numbered), "utf-8")
     (folder / "key.tsv").write_text("".join(f"{n}\t{pair.id}\t{pair.sample}\n" for n, pair in numbered), "utf-8")

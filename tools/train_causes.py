@@ -29,9 +29,9 @@ from sklearn.svm import LinearSVC
 from saijiki.models.causes.classifier import Classifier, question
 from saijiki.models.causes.cues import CUES, DIMENSIONS
 from saijiki.models.causes.evidence import Evidence
-from saijiki.models.online import Model
+from saijiki.models.online import Logistic, Model
 
-C, WORD_SCALE = {"linked": 0.6, "unlinked": 0.5}, 0.5
+C, WORD_SCALE, LIGHTEST = {"linked": 0.6, "unlinked": 0.5}, 0.5, 0.02
 SMALL_STORES, SENTENCES_A_STORE, REHEARSED, FOLDS = 120, 12, 600, 5
 Example = tuple[Labelled, dict[str, float]]
 
@@ -76,6 +76,12 @@ def fitted(examples: list[Example]) -> Model:
     }
 
 
+def pruned(model: Logistic) -> Logistic:
+    """Without the words that hardly weigh, which are most and slow every refresh."""
+    kept = {name: weight for name, weight in model.weights.items() if name[0] != "#" or abs(weight) >= LIGHTEST}
+    return Logistic(kept, {name: square for name, square in model.squares.items() if name in kept})
+
+
 def cross_validated(examples: list[Example]) -> np.ndarray:
     """Each example's probability under a model that saw no pair of its cause."""
     folds = np.array([zlib.crc32(label.id[:16].encode()) % FOLDS for label, _ in examples])
@@ -98,7 +104,7 @@ def train(evidence: Evidence) -> None:
     labels = for_training(labels_in("labels.tsv"))
     whole = examples_in(evidence, labels)
     examples = whole + in_small_stores(evidence, labels) + everyday()
-    model = {name: weights.to_json() for name, weights in fitted(examples).items()}
+    model = {name: pruned(weights).to_json() for name, weights in fitted(examples).items()}
     (DATA / "model.json.gz").write_bytes(gzip.compress(orjson.dumps(model), mtime=0))
     rehearsed = [{"class": label.class_, "features": x} for label, x in random.Random(0).sample(examples, REHEARSED)]
     (DATA / "frozen.jsonl.gz").write_bytes(gzip.compress(b"\n".join(map(orjson.dumps, rehearsed)), mtime=0))

@@ -68,20 +68,23 @@ ROLES = np.array([*(_PAPER | _OURS).values()])
 DIMENSIONS = len(_PAPER)
 # This cue has many other uses, so it links only happenings.
 PLAIN = CUES.index("で")
-# Longest first.
+# Those that open alike are together, longest first.
 FORMS = sorted(
-    ((form, cue) for cue, forms in enumerate(_PAPER | _OURS) for form in forms.split()), key=lambda row: -len(row[0])
+    ((form, cue) for cue, forms in enumerate(_PAPER | _OURS) for form in forms.split()),
+    key=lambda row: (row[0][:2], -len(row[0])),
 )
 # PLAIN cues have a limit of their own, so that they crowd out no other.
 CUES_A_SENTENCE = 8
 # A cue is tokens [first, end).
 MATCH = np.dtype([("cue", "u1"), ("sentence", "i4"), ("first", "i8"), ("end", "i8")])
 # [form]: its cue, its length and its characters.
-_SPELT = np.array([[cue, len(form), *map(ord, form.ljust(len(FORMS[0][0])))] for form, cue in FORMS])
-# By the last bytes of two characters.
-_OPENS_A_CUE = np.zeros((256, 256), bool)
-for _, _size, _first, _second, *_ in _SPELT:
-    _OPENS_A_CUE[_first & 255, _second & 255 if _size > 1 else slice(None)] = True
+_LONGEST = max(len(form) for form, _ in FORMS)
+_SPELT = np.array([[cue, len(form), *map(ord, form.ljust(_LONGEST))] for form, cue in FORMS])
+# By the last bytes of two characters: the forms [first, end) that may open so.
+_OPENINGS = np.zeros((256, 256, 2), np.uint8)
+for _form, (_, _size, _first, _second, *_) in enumerate(_SPELT):
+    _range = _OPENINGS[_first & 255, _second & 255 if _size > 1 else slice(None)]
+    _range[..., 0], _range[..., 1] = np.where(_range[..., 1], _range[..., 0], _form), _form + 1
 _DE, _TE = map(ord, "でて")
 _ENDS_A_CAUSE = Kind.HAPPENING | Kind.CHANGE | Kind.TRAILING | Kind.TURNING | Kind.EXCESS
 [_SA] = keys_of(["さ"])
@@ -103,11 +106,12 @@ def _find(
         start, opens = starts[first], first == 0 or sentence[first] != sentence[first - 1]
         if opens:
             plain = others = 0
-        if first < taken or not _OPENS_A_CUE[codes[start] & 255, codes[min(start + 1, len(codes) - 1)] & 255]:
+        forms = _OPENINGS[codes[start] & 255, codes[min(start + 1, len(codes) - 1)] & 255]
+        if first < taken or not forms[1]:
             continue
         if codes[start] in (_DE, _TE) and (opens or not _may_be_a_cause(words[first - 1], codes[start])):
             continue
-        for form in range(len(_SPELT)):
+        for form in range(forms[0], forms[1]):
             cue, size, same, last = _SPELT[form, 0], _SPELT[form, 1], 0, first
             while same < size and start + same < len(codes) and codes[start + same] == _SPELT[form, 2 + same]:
                 same += 1

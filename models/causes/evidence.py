@@ -18,6 +18,9 @@ from saijiki.models.sorting import grouped
 from saijiki.models.tally import Tally
 
 BITS = 32
+# The number of a bit by its value modulo 37, which differs for each.
+_BIT_OF = np.zeros(37, np.intp)
+_BIT_OF[(1 << np.arange(BITS)) % 37] = np.arange(BITS)
 FORWARD_CUES = sum(1 << cue for cue in range(DIMENSIONS) if ROLES[cue] < Role.PURPOSE)
 
 
@@ -42,9 +45,10 @@ def _posts_by_bit(counts: Counts, variants: np.ndarray) -> np.ndarray:
 @compiled
 def _add_bits(index: np.ndarray, variants: np.ndarray, weights: np.ndarray, table: np.ndarray) -> None:
     for row in range(len(index)):
-        if variants[row]:
-            for bit in range(BITS):
-                table[index[row], bit] += np.float32(weights[row] * (variants[row] >> bit & 1))
+        rest = np.int64(variants[row])
+        while rest:
+            table[index[row], _BIT_OF[(rest & -rest) % len(_BIT_OF)]] += weights[row]
+            rest &= rest - 1
 
 
 class PairCounts(Counts):
