@@ -1,6 +1,6 @@
 """The user's labels: an append-only log in the store, which eviction never touches."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -11,8 +11,8 @@ from saijiki.models.errors import SaijikiError
 from saijiki.streams.store.store import Advance, Store
 
 Entry = dict[str, Any]
-# Gives the id of the chain that a list shows with these two texts, if it shows one.
-Shown = Callable[[str, str], str | None] | None
+# The ids of the chains that a list shows, by their two texts.
+Shown = Mapping[tuple[str, str], str] | None
 
 
 def check(label: Mapping[str, Any], shown: Shown = None) -> Entry:
@@ -31,7 +31,7 @@ def identify(label: Mapping[str, Any], shown: Shown) -> Entry:
     if not isinstance(kind, str) or kind not in known:
         raise SaijikiError(f"a label's kind is {' or '.join(known)}")
     first, then = (label[side].strip().encode("utf-8", "replace").decode() for side in ("first", "then"))
-    id_ = shown(first, then) if shown and kind == "chain" else None
+    id_ = shown.get((first, then)) if shown and kind == "chain" else None
     id_ = id_ or known[kind].identify(first, then)
     if len(set(event_keys(id_))) == 1:
         raise SaijikiError(f"a label is for two different things, and {first[:40]} and {then[:40]} are the same")

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from saijiki.agents import labels
 from saijiki.agents.count import count
+from saijiki.models.chains.listing import ids_by_text
 from saijiki.models.errors import SaijikiError
 from saijiki.streams.kafka import lag
 from saijiki.streams.kafka.fetching import Fetched, Start
@@ -32,13 +33,7 @@ class Steps:
         count(self.store, [record for record in records if isinstance(record, Post)], rejected, batch.advances)
 
     def record_labels(self, batch: Fetched) -> None:
-        # Out of their sentence, a few of the texts that the chains topic shows would be read as other events.
-        entries = (published.read(self.store, "chain") or {}).get("entries", [])
-        ids = {(entry["first"], entry["then"]): entry["id"] for entry in entries}
-
-        def shown(first: str, then: str) -> str | None:
-            return ids.get((first, then))
-
+        shown = ids_by_text((published.read(self.store, "chain") or {}).get("entries", []))
         good, rejected = self._parse(batch, partial(_parse_label, shown=shown))
         if rejected:
             count(self.store, [], rejected)

@@ -227,14 +227,14 @@ class Almanac:
     def add_labels(self, new: Iterable[Label]) -> int:
         """Record all the labels, or none if one is bad."""
         entries = [as_json(label) for label in new]
-        labels.record(self.store, entries, shown=self._lists.today().id_of)
+        labels.record(self.store, entries, shown=self._lists.today().ids)
         self._learner.learn_labels()
         return len(entries)
 
     @redis_errors()
     def unlabel(self, first: str, then: str, *, kind: str = "chain") -> bool:
         """Take back the pair's latest label. False if it has none."""
-        undone = labels.undo(self.store, {"first": first, "then": then, "kind": kind}, self._lists.today().id_of)
+        undone = labels.undo(self.store, {"first": first, "then": then, "kind": kind}, self._lists.today().ids)
         self._learner.learn_labels()
         return undone
 

@@ -40,7 +40,7 @@ class _OfOnePair(Classifier):
 
 
 def explain(store: Store, lists: ChainLists, first: str, then: str, as_of: int | None) -> Pair:
-    id_ = lists.today().id_of(first, then) or Chains().identify(first, then)
+    id_ = lists.today().ids.get((first.strip(), then.strip())) or Chains().identify(first, then)
     study = ChainStudy(store, [id_], as_of, examples=True)
     pairs, evidence = study.pairs, study.evidence
     if not len(pairs):

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from saijiki.models.chains.listing import LISTED, Entry, event_keys, is_listed
+from saijiki.models.chains.listing import LISTED, Entry, event_keys, ids_by_text, is_listed
 from saijiki.models.seasons import CLASSES
 from saijiki.search import Index
 
@@ -61,13 +61,9 @@ class Ranked:
             other = self._other = Shortlist(self.entries, probability)
         return other
 
-    def id_of(self, first: str, then: str) -> str | None:
-        """The entry that is shown with these texts. Out of their sentence, a few would be read as other events."""
-        return self._ids.get((first.strip(), then.strip()))
-
     @cached_property
-    def _ids(self) -> dict[tuple[str, str], str]:
-        return {(entry["first"], entry["then"]): entry["id"] for entry in self.entries}
+    def ids(self) -> dict[tuple[str, str], str]:
+        return ids_by_text(self.entries)
 
     @cached_property
     def event_index(self) -> Index:

@@ -1,4 +1,4 @@
-"""Compile the word lists and word vectors into models/chains/data/lexicon.npz.
+"""Compile the word lists and word vectors into lexicon.npz and wide_vectors.npy in models/chains/data.
 
     python tools/build_lexicon.py GINZA_PYTHON
 
@@ -18,6 +18,7 @@ from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sudachipy import Dictionary
 
+from saijiki.models.chains.affinity import WIDE_DIMENSIONS, WIDE_UNIT
 from saijiki.models.chains.lexicon import CLUSTERS, DIMENSIONS, WORD, short
 from saijiki.models.errors import SaijikiError
 from saijiki.models.hashing import combine, text_key
@@ -25,7 +26,7 @@ from saijiki.models.japanese.typed import parse_event
 from saijiki.models.seasons import SEASONS
 
 DATA = Path(__file__).parent.parent / "models/chains/data"
-WORDS = 200_000
+WORDS, WIDE_LENGTH = 200_000, 5
 EXPORT = """
 import json, sys, numpy, spacy
 vocab = spacy.load("ja_ginza", exclude=["compound_splitter"]).vocab
@@ -105,6 +106,9 @@ def main(python: str) -> None:
     def padded(array: np.ndarray, dtype: type) -> np.ndarray:
         return np.vstack((np.zeros((1, array.shape[1])), array)).round().astype(dtype)
 
+    wide = PCA(WIDE_DIMENSIONS, random_state=0).fit_transform(vectors)
+    wide = WIDE_LENGTH * unit(wide / np.sqrt(wide.std(0)))  # Half whitened, so that the later dimensions count too.
+    np.save(DATA / "wide_vectors.npy", padded(np.clip(wide / WIDE_UNIT, -127, 127), np.int8))
     np.savez_compressed(
         DATA / "lexicon.npz",
         words=words[np.unique(words["key"], return_index=True)[1]],

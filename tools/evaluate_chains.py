@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import paper_chains
 import train_chains
+from affinity_folds import Networks
 from chain_labels import FOLDS, Labelled, fold_of, read_labels
 from corpora import Corpus, replayed
 
@@ -51,19 +52,16 @@ class Row(NamedTuple):
 
 def our_claims(corpora: Sequence[Corpus], labels: dict[str, Labelled]) -> list[list[Claim]]:
     examples = [example for corpus in corpora for example in train_chains.all_examples(corpus.evidence, labels)]
-    models = [train_chains.fitted([e for e in examples if fold_of(e[0].id) != fold]) for fold in range(FOLDS)]
-    for model in models:
+    networks, claims = Networks([corpus.evidence for corpus in corpora], labels), [list[Claim]() for _ in corpora]
+    folds = [_folds(corpus.evidence.candidates()) for corpus in corpora]
+    for fold in range(FOLDS):
+        others = [example for example in examples if fold_of(example[0].id) != fold]
+        model = train_chains.fitted(train_chains.rescored(others, networks.scores({fold})))
         model["chain"].weights[WRITTEN] = model["season"].weights[WRITTEN_SEASON] = 0
-    claims = []
-    for corpus in corpora:
-        classifier, folds = Classifier(corpus.evidence), _folds(corpus.evidence.candidates())
-        entries = [
-            entry
-            for model, pairs in zip(models, folds, strict=True)
-            for entry in rank(classifier, model, pairs, Labels({}), Labels({}), KEPT, None).entries
-            if not entry["faded"]
-        ]
-        claims.append([Claim(*(entry[name.rstrip("_")] for name in Claim._fields)) for entry in entries])
+        for corpus, pairs, mine in zip(corpora, folds, claims, strict=True):
+            classifier = Classifier(corpus.evidence, networks.blind_to({fold}))
+            entries = rank(classifier, model, pairs[fold], Labels({}), Labels({}), KEPT, None).entries
+            mine += [Claim(*(e[name.rstrip("_")] for name in Claim._fields)) for e in entries if not e["faded"]]
     return claims
 
 

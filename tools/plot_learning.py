@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 import paper_chains
 import train_chains
-from chain_labels import fold_of, read_labels
+from affinity_folds import Networks
+from chain_labels import FOLDS, fold_of, read_labels
 from corpora import Corpus, replayed
 
 from saijiki.models.chains.classifier import guess
@@ -25,6 +26,8 @@ LEFT, RIGHT, TOP, BOTTOM = 60, 500, 30, 270
 def curves(corpora: Sequence[Corpus]) -> dict[str, list[tuple[int, float]]]:
     labels = read_labels()
     ours = [example for corpus in corpora for example in train_chains.examples_in(corpus.evidence, labels)]
+    blind = Networks([corpus.evidence for corpus in corpora], labels).scores(range(FOLDS))
+    ours = train_chains.rescored(ours, blind)
     theirs = [e for c in corpora for e in paper_chains.PaperMethod(c.evidence, c.sentences).examples(labels)]
     held_out = [row for row, (label, _) in enumerate(ours) if fold_of(label.id) == 0]
     others = [row for row, (label, _) in enumerate(ours) if fold_of(label.id) != 0]
@@ -54,7 +57,9 @@ def drawn(points: dict[str, list[tuple[int, float]]]) -> str:
         parts.append(
             f'<path d="M{LEFT} {y(tick)}H{RIGHT}" stroke="#ddd"/><text x="20" y="{y(tick) + 4}">{tick:.0%}</text>'
         )
-    parts += [f'<text x="{x(n)}" y="292" text-anchor="middle">{n:,}</text>' for n in (100, 300, 1000, 3000, 10000)]
+    parts += [
+        f'<text x="{x(n)}" y="292" text-anchor="middle">{n:,}</text>' for n in (100, 300, 1000, 3000, 10000, 30000)
+    ]
     for (name, curve), colour in zip(points.items(), ("#b3401f", "#44618c"), strict=True):
         line = " ".join(f"{x(size)},{y(accuracy)}" for size, accuracy in curve)
         parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2.5"/>')

@@ -1,4 +1,4 @@
-"""Compile the written chains, and fit the shipped classifier to models/chains/data/labels.tsv.
+"""Compile the written chains, and fit the shipped network and classifier to models/chains/data/labels.tsv.
 
 python tools/train_chains.py BLOGS SURVEY
 """
@@ -12,12 +12,13 @@ from typing import Any
 
 import numpy as np
 import orjson
+from affinity_folds import Networks
 from chain_labels import DATA, Labelled, linked_in, read_labels
 from corpora import evidence_of_sources, replayed
 from fitting import fit
 from written_chains import compile_known
 
-from saijiki.models.chains.chain_features import ATTESTED, OUTVOTED
+from saijiki.models.chains.chain_features import AFFINITY, ATTESTED, OUTVOTED
 from saijiki.models.chains.classifier import Classifier
 from saijiki.models.chains.evidence import Evidence
 from saijiki.models.chains.season_features import OWN_SEASONS
@@ -25,7 +26,7 @@ from saijiki.models.online import Logistic, Model
 from saijiki.models.seasons import CLASSES, SEASONS
 
 # For each question, scikit-learn's C and how much wider a word's prior is than a number's.
-PRIORS = {"clear": (0.3, 0.8), "chain": (0.3, 0.35), "season": (0.3, 0.6)}
+PRIORS = {"clear": (0.3, 0.8), "chain": (0.3, 0.25), "season": (0.3, 0.6)}
 # Few labelled pairs were seen often enough to teach what strong evidence means, so these weights are set, not fitted.
 FIXED = {"season": {OWN_SEASONS: 2.2}, "chain": {OUTVOTED: -4.0, ATTESTED: 2.0}}
 SMALL_STORES, REHEARSED_A_CLASS = 40, 80
@@ -47,6 +48,11 @@ def all_examples(whole: Evidence, labels: dict[str, Labelled]) -> list[Example]:
         for label, frozen in examples_in(evidence_of_sources(whole, some), left):
             examples.append((left.pop(label.id), frozen))
     return examples
+
+
+def rescored(examples: Sequence[Example], scores: dict[str, float]) -> list[Example]:
+    """With these affinities in place of the shipped network's."""
+    return [(label, f | {"chain": f["chain"] | {AFFINITY: round(scores[label.id], 3)}}) for label, f in examples]
 
 
 def fitted(examples: Sequence[Example]) -> Model:
@@ -94,8 +100,13 @@ def _rehearsed(class_: str) -> int:
     return REHEARSED_A_CLASS * {"none": 8, "all-year": 4}.get(class_, 1)
 
 
-if __name__ == "__main__":
+def train(corpora: Sequence[Evidence]) -> None:
+    labels = read_labels()
+    networks = Networks(corpora, labels)
     compile_known()
-    write(
-        [example for corpus in sys.argv[1:] for example in all_examples(replayed(Path(corpus)).evidence, read_labels())]
-    )
+    np.savez_compressed(DATA / "affinity.npz", **vars(networks.blind_to(())))
+    write(rescored([example for whole in corpora for example in all_examples(whole, labels)], networks.scores()))
+
+
+if __name__ == "__main__":
+    train([replayed(Path(corpus)).evidence for corpus in sys.argv[1:]])

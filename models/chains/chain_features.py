@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from saijiki.models.chains.affinity import Affinity
 from saijiki.models.chains.event_features import USES, EventFeatures, trait_name
 from saijiki.models.chains.evidence import Pairs
 from saijiki.models.chains.known import EVENT, NOUN, SAME, VERB, known_chains
@@ -16,15 +17,17 @@ from saijiki.models.online import Features, capped
 USAGES = (*USES, Trait.WISHED, Trait.ONGOING, Trait.RELATIVE, Trait.MAIN_CLAUSE)
 CROSSED = ("verb", "particle", "noun topic", "verb topic", "noun kind", "noun")
 WRITTEN, OUTVOTED, ATTESTED = "itself a known chain", "more often told in reverse", "many independent reports"
+AFFINITY = "one leads to the other by meaning"
 _PARTS = {NOUN: "noun", VERB: "verb", EVENT: "event"}
 
 
 class ChainFeatures:
-    def __init__(self, events: EventFeatures) -> None:
-        self.evidence, self.events = events.evidence, events
+    def __init__(self, events: EventFeatures, affinity: Affinity) -> None:
+        self.evidence, self.events, self._affinity = events.evidence, events, affinity
 
     def of(self, pairs: Pairs) -> Features:
         numbers = self.links(pairs) | self._windows(pairs) | self._relation(pairs) | self._likeness(pairs)
+        numbers[AFFINITY] = self._affinity.scores(self.events.senses[pairs.first], self.events.senses[pairs.then])
         words: dict[str, np.ndarray] = {}
         for side, events in (("first", pairs.first), ("second", pairs.then)):
             numbers |= {f"{side}: {name}": column for name, column in self.events.forms(events).items()}

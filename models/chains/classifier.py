@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from saijiki.models.chains.affinity import Affinity, shipped_affinity
 from saijiki.models.chains.chain_features import ChainFeatures
 from saijiki.models.chains.event_features import EventFeatures
 from saijiki.models.chains.evidence import Evidence, Pairs
@@ -17,9 +18,9 @@ ROWS_A_PASS = 1 << 14
 
 
 class Classifier:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, affinity: Affinity | None = None) -> None:
         self._events = EventFeatures(evidence)
-        self._chain_features = ChainFeatures(self._events)
+        self._chain_features = ChainFeatures(self._events, affinity or shipped_affinity())
 
     def prepare(self, pairs: Pairs) -> None:
         """Work out now what the features of all pairs share, which would otherwise be done on first use."""

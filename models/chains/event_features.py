@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from saijiki.models.chains.affinity import senses
 from saijiki.models.chains.evidence import Evidence
 from saijiki.models.chains.known import gists, known_chains
 from saijiki.models.chains.lexicon import lexicon
@@ -36,6 +37,7 @@ class EventFeatures:
         self.evidence = evidence
         self.meanings = lexicon().meanings(evidence.words)
         self.gists = gists(evidence.words, self.meanings)
+        self.senses = senses(evidence.words, self.meanings)
         self.seasons = np.maximum(self.meanings.noun_seasons, self.meanings.verb_seasons)
         self._columns = {name: evidence.words[name].copy() for name in ("key", "head", "lemma", "particle", "traits")}
 

@@ -29,6 +29,7 @@ class Meanings:
     """What the lexicon says of each of some events."""
 
     noun: np.ndarray  # a row of the vectors
+    lead: np.ndarray  # the same, for a compound's first word
     verb: np.ndarray
     vague_noun: np.ndarray
     vague_head: np.ndarray
@@ -57,6 +58,7 @@ class Lexicon:
         quarter = np.float32(0.25)
         return Meanings(
             vector,
+            np.where(lead["vector"], lead["vector"], vector),
             verb["vector"],
             noun["vague"],
             head["vague"],

@@ -6,7 +6,7 @@ from typing import Any
 
 Entry = dict[str, Any]
 # A chain is listed by default from this probability. A small store also publishes the less likely, down to KEPT.
-LISTED, KEPT = 0.65, 0.25
+LISTED, KEPT = 0.7, 0.25
 # The stream of changes lets a chain sink this far below LISTED before it calls it faded, so that none flaps.
 SLACK = 0.1
 # A list longer than LONG is published with its opening, the first OPENING chains of each class, which is quick to read.
@@ -31,6 +31,11 @@ def is_listed(entry: Entry, probability: float = LISTED) -> bool:
 
 def listed(entries: Iterable[Entry]) -> dict[str, Entry]:
     return {entry["id"]: entry for entry in entries if is_listed(entry)}
+
+
+def ids_by_text(entries: Iterable[Entry]) -> dict[tuple[str, str], str]:
+    """Out of their sentence, a few of the texts that a list shows would be read as other events."""
+    return {(entry["first"], entry["then"]): entry["id"] for entry in entries}
 
 
 def opening(document: Mapping[str, Any]) -> dict[str, Any] | None:
