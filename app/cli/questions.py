@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _CLASS_KEYS = {"chain": dict(zip("123450", CLASSES, strict=True)), "cause": {"1": "cause", "0": "none"}}
 _ASKED = {
-    "chain": "Does the second event naturally follow the first? If so, in which season? If not, press 0.",
+    "chain": "Does the second event naturally follow the first? If so, when? If not, press 0.",
     "cause": "Does the first bring about the second? If so, press 1; if not, 0.",
 }
 _ACTION_KEYS = {"y": "agree", "s": "skip", "u": "undo", "q": "quit"}

@@ -3,7 +3,7 @@
 import { csvUrl, get } from "../api.js";
 import { h } from "../dom.js";
 import { bytes, monthName, number, percent, posts, shortMonth, t, time } from "../language.js";
-import { pulse } from "../live.js";
+import { news, pulse } from "../live.js";
 import { largest, line, meter } from "../parts/charts.js";
 import { columns, facts, heading, section, table } from "../parts/layout.js";
 import { empty, noPosts, note } from "../parts/states.js";
@@ -17,24 +17,28 @@ const csv = (name) => csvUrl("status", { table: name });
 
 export default function (view) {
   const title = t("稼働状況", "Health");
-  const [rates, speed, store] = [Array(SECONDS_SHOWN).fill(0), h("div.speed"), view.region(draw, "posts")];
+  const [rates, speed, store] = [[], h("div.speed"), view.region(draw, "posts")];
   let seconds = 0;
-  const tick = () => {
-    rates.shift();
-    rates.push(pulse.posts_per_second);
+  const drawSpeed = () => {
+    const [shown, span] = [[...rates, pulse.posts_per_second], rates.length];
     speed.replaceChildren(
       facts([t("毎秒の記事数", "Posts a second"), number(pulse.posts_per_second, 1)]),
       h(
         "figure",
-        line(rates, { label: t("毎秒の記事数", "Posts a second") }),
-        h("figcaption", h("small", t("2分前", "2 minutes ago")), h("small", t("いま", "Now"))),
+        line(shown, { label: t("毎秒の記事数", "Posts a second") }),
+        h("figcaption", h("small", t(`${span}秒前`, `${span} s ago`)), h("small", t("いま", "Now"))),
       ),
     );
+  };
+  const tick = () => {
+    if (rates.push(pulse.posts_per_second) > SECONDS_SHOWN) rates.shift();
+    drawSpeed();
     if (++seconds % RELOAD_SECONDS === 0 && !document.hidden) store.follow();
   };
   const timer = setInterval(tick, 1000);
   view.signal.addEventListener("abort", () => clearInterval(timer));
-  tick();
+  news.addEventListener("link", drawSpeed, { signal: view.signal });
+  drawSpeed();
   return { title, contents: [heading(title), speed, store] };
 }
 
