@@ -44,6 +44,7 @@ def find_links(parse: Parse, matches: np.ndarray) -> Links:
     near["negated"] |= ends["role"] == Role.LACK
     far["negated"] |= ends["refused"]
 
+    # A plain cue needs a happening and any event, or two changes.
     evident = (matches["cue"][match] != PLAIN) | (near["event"] + far["event"] >= ACTION + HAPPENING)
     rows, both = np.flatnonzero(near["found"] & far["found"] & evident), np.concatenate((near, far))
     backward = ends["role"][rows] >= Role.PURPOSE

@@ -25,7 +25,7 @@ from saijiki.models.japanese.words import Flag
 # Light words in a row that are looked through, and characters in a compound.
 DEPTH, CHARACTERS = 3, 60
 # Tokens [first, end) are the head, and [of_first, of_end) say of what. `verb` is a position in NOUNS, or -1.
-# `event` is ACTION for a サ変 noun, HAPPENING for a happening or a change of something, and otherwise 0.
+# `event` is ACTION for a サ変 noun, CHANGE for a change of something, HAPPENING, or else 0.
 TERM = np.dtype(
     [
         *[(name, "i4") for name in ("of_first", "of_end", "first", "end", "verb", "event")],
@@ -33,7 +33,7 @@ TERM = np.dtype(
     ],
     align=True,
 )
-ACTION, HAPPENING = 1, 2
+ACTION, CHANGE, HAPPENING = 1, 2, 3
 [_TWO] = keys_of(["二"])  # 二日酔い and 二次災害 count nothing.
 _NO_OPENINGS = Pos.PRONOUN.value, Pos.SUFFIX.value, Pos.SYMBOL.value
 # A phrase to read. One whose stop is its first token is a verb or an adjective.
@@ -97,11 +97,14 @@ def _classify(parse: Parse, term: Any, is_verb: bool) -> None:
     else:
         is_quality = end - first == 1 and last["pos"] == Pos.ADJECTIVAL_NOUN and not happens  # 慎重になる
         term["found"] = not is_quality and _names_a_thing(parse, first, end)
-    if end - first > 1:
-        too_much, is_degree = _is_an_excess(parse, end - 1), word(parse, end - 2)["pos"] == Pos.ADJECTIVE  # 重さ
-        term["found"] |= too_much
-        happens |= too_much or is_degree or is_a(parse, end - 1, Kind.CHANGE.value)  # 価格上昇
-    term["event"] = HAPPENING if happens else ACTION * (last["flags"] & Flag.VERBAL != 0)
+    if end - first > 1 and _is_an_excess(parse, end - 1):
+        term["found"] = happens = True
+    if happens:
+        term["event"] = HAPPENING
+    elif end - first > 1 and (is_a(parse, end - 1, Kind.CHANGE.value) or word(parse, end - 2)["pos"] == Pos.ADJECTIVE):
+        term["event"] = CHANGE  # 価格上昇, 重さ
+    elif last["flags"] & Flag.VERBAL:
+        term["event"] = ACTION
 
 
 @compiled
@@ -135,7 +138,7 @@ def _complete(parse: Parse, stop: int, term: Any) -> None:
     if _names_a_thing(parse, first, own_end):
         term["of_first"], term["of_end"], term["found"] = first, end, True
         is_state = parse.words[term["first"]]["pos"] == Pos.ADJECTIVE  # 客が多い
-        term["event"] = max(term["event"], ACTION if is_state else HAPPENING)
+        term["event"] = max(term["event"], ACTION if is_state else CHANGE)
 
 
 @compiled
