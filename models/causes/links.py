@@ -43,6 +43,9 @@ def find_links(parse: Parse, matches: np.ndarray) -> Links:
     near, far = read_terms(parse, ends["near"]), read_terms(parse, ends["far"])
     near["negated"] |= ends["role"] == Role.LACK
     far["negated"] |= ends["refused"]
+    after_cue = matches["end"][match]  # Sudachi may take the より of により for the start of the next noun.
+    for first, end in (("of_first", "of_end"), ("first", "end")):
+        far[first] = np.where(far[end] > after_cue, np.maximum(far[first], after_cue), far[first])
 
     # A plain cue needs a happening and any event, or two changes.
     evident = (matches["cue"][match] != PLAIN) | (near["event"] + far["event"] >= ACTION + HAPPENING)
