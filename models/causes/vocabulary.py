@@ -156,13 +156,12 @@ class Kind(IntEnum):
     CLAUSE = 1 << 3
     MEASURE = 1 << 4
     TRAILING = 1 << 5
-    AND = 1 << 6
-    OF = 1 << 7
-    NOT = 1 << 8
-    HAPPENING = 1 << 9
-    LACK = 1 << 10
-    EXCESS = 1 << 11
-    TURNING = 1 << 12
+    OF = 1 << 6
+    NOT = 1 << 7
+    HAPPENING = 1 << 8
+    LACK = 1 << 9
+    EXCESS = 1 << 10
+    TURNING = 1 << 11
 
 
 _LISTS = {
@@ -172,7 +171,6 @@ _LISTS = {
     Kind.CLAUSE: CLAUSE,
     Kind.MEASURE: MEASURES,
     Kind.TRAILING: TRAILING,
-    Kind.AND: AND,
     Kind.OF: OF,
     Kind.NOT: NOT,
     Kind.HAPPENING: {*HAPPENINGS, *VERB_HAPPENINGS, *VERB_LACKS},
