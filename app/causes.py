@@ -1,5 +1,6 @@
 """Ranked lists of causes: today's as the learner published it, and any other on demand."""
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -19,6 +20,7 @@ from saijiki.streams.store.store import Store
 LISTS_KEPT = 6
 # The ends of a pair at which the noun may stand, for each side that a user can ask for.
 SIDES = {None: (0, 1), "effects": (0,), "causes": (1,)}
+_READING = re.compile("[ぁ-ゖー]+")
 _COPIED = [field.name for field in fields(Cause) if field.name not in ("months", "examples")]
 
 
@@ -124,8 +126,10 @@ def _about(entries: list[Entry], noun: str, ends: tuple[int, ...]) -> list[Entry
 
     keys = [event_keys(entry["id"])[end] for entry in entries for end in ends]
     terms = Index(keys, [entry[("cause", "effect")[end]] for entry in entries for end in ends])
-    found = {term // len(ends) for term in (*terms.find(noun), *terms.having(typed_key(noun)))}
-    return [entries[entry] for entry in sorted(found)]
+    found = [*terms.having(typed_key(noun)), *terms.find(noun)]
+    if not _READING.fullmatch(noun.strip()):  # A reading keeps the closest first: for ゆき, 雪 before 先行き.
+        found.sort()
+    return [entries[entry] for entry in dict.fromkeys(term // len(ends) for term in found)]
 
 
 def _why_none(judge: Judge) -> str:

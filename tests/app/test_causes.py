@@ -201,3 +201,9 @@ def test_wrong_arguments_are_named(almanac, arguments, message):
 def test_a_noun_does_not_cause_itself(almanac):
     with pytest.raises(saijiki.SaijikiError, match="the same noun"):
         almanac.label("引越し", "引っ越し", "cause", kind="cause")
+
+
+def test_a_term_that_only_happens_to_hold_a_reading_comes_last(almanac):
+    almanac.add([post("先行き不安により節約した。"), post("雪不足により散歩した。")])
+    almanac.label("先行き不安", "節約", "cause", kind="cause")
+    assert names(almanac.causes("ゆき", min_probability=0)) == ["雪不足→散歩", "先行き不安→節約"]
