@@ -30,7 +30,7 @@ from saijiki.models.seasons import SEASONS
 
 JUDGEMENTS = Path(__file__).parent / "data/chain_judgements.tsv"
 # Longer lists are judged by a random sample of this many.
-A_SEASON, TOP_ALL_YEAR, A_BAND = 100, 100, 100
+A_SEASON, TOP_ALL_YEAR, A_BAND = 100, 100, 250
 BANDS = (KEPT, 0.45, LISTED, 0.8, 1.01)
 
 

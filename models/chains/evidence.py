@@ -13,7 +13,7 @@ from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
 from saijiki.models.sorting import grouped
 from saijiki.models.tally import Tally
-from saijiki.models.threads import each, together
+from saijiki.models.threads import together
 
 # A chain has faded when it has been absent for more than a round of seasons, and chance would rarely explain that.
 SILENT_MONTHS, SILENCE_BY_CHANCE = 14, 0.01
@@ -39,9 +39,11 @@ class Evidence:
     def __init__(
         self, events: Tally, nouns: Tally, verbs: Tally, pairs: Tally, calendar: Calendar, half_life: float
     ) -> None:
-        self.events, self.nouns, self.verbs, self.pairs = each(Counts, (events, nouns, verbs, pairs))
+        (self.events, self._spelt), (self.nouns, self.verbs, self.pairs) = together(
+            lambda: (counts := Counts(events), commonest_spellings(counts)),
+            lambda: [Counts(tally) for tally in (nouns, verbs, pairs)],
+        )
         self.calendar, self.half_life = calendar, half_life
-        self._spelt = commonest_spellings(self.events)
         # One row for each event, with the positions of its noun and verb in their own tallies.
         self.words = events.rows.take(self._spelt)
         self.noun_of, self.verb_of = together(
@@ -69,8 +71,11 @@ class Evidence:
         return self._pairs(first_keys, then_keys, self.pairs.find(combine(first_keys, then_keys)))
 
     def _pairs(self, first_keys: np.ndarray, then_keys: np.ndarray, pair: np.ndarray) -> "Pairs":
-        first, then = self.events.find(first_keys), self.events.find(then_keys)
-        reverse = self.pairs.find(combine(then_keys, first_keys))
+        reverse, first, then = together(
+            lambda: self.pairs.find(combine(then_keys, first_keys)),
+            lambda: self.events.find(first_keys),
+            lambda: self.events.find(then_keys),
+        )
         pairs = Pairs(self, combine(first_keys, then_keys), first, then, pair, reverse)
         return pairs[np.flatnonzero(np.maximum(first, then) < len(self.events.keys))]
 
