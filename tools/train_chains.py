@@ -27,8 +27,8 @@ from saijiki.models.seasons import CLASSES, SEASONS
 
 # For each question, scikit-learn's C and how much wider a word's prior is than a number's.
 PRIORS = {"clear": (0.3, 0.8), "chain": (0.3, 0.25), "season": (0.3, 0.6)}
-# Few labelled pairs were seen often enough to teach what strong evidence means, so these weights are set, not fitted.
-FIXED = {"season": {OWN_SEASONS: 2.2}, "chain": {OUTVOTED: -4.0, ATTESTED: 2.0}}
+# Few labelled pairs were seen often, or with のに, so these weights are set, not fitted.
+FIXED = {"season": {OWN_SEASONS: 2.2}, "chain": {OUTVOTED: -4.0, ATTESTED: 2.0, "cue のに": -3.0}}
 SMALL_STORES, REHEARSED_A_CLASS = 40, 80
 SMALLEST_WEIGHT = 0.03
 Example = tuple[Labelled, dict[str, Any]]

@@ -11,13 +11,13 @@ POST = {"timestamp": "2025-01-10", "source": "北国日記", "text": "雪が積�
 DIGEST = {
     "posts": "41b670c79c085b0e",
     "sentences": "7d0e2a46d3edd75c",
-    "events": "1833 d5d5a59d26f056a8",
-    "nouns": "1821 0cde34f550246670",
-    "verbs": "1508 080ca7e2d3042578",
-    "pairs": "1652 4ea297ef37cf8f5a",
-    "cooccurrences": "71 ba31582cf28761d7",
-    "causes": "58 026b693a58a6bf62",
-    "terms": "299 2a4ad6d2dfd2737c",
+    "events": "1832 de8d1a98b6f501ee",
+    "nouns": "1820 58952d5a741d950b",
+    "verbs": "1505 607c98f47a3111f6",
+    "pairs": "1665 43e4d93f3133629c",
+    "cooccurrences": "71 a33f5f58be3baf37",
+    "causes": "64 8eb3952d95f9cd72",
+    "terms": "312 8abb508882ce5851",
 }
 
 
