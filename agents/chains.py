@@ -56,7 +56,9 @@ class ChainStudy:
         nouns, verbs = (
             load(store, table, some and events.rows[word]) for table, word in ((NOUNS, "noun"), (VERBS, "verb"))
         )
-        events, nouns, verbs, pairs = each(lambda tally: tally.until(as_of), (events, nouns, verbs, pairs))
+        events, nouns, verbs, pairs = each(
+            lambda tally: tally.until(as_of), (events, nouns, verbs, pairs), len(events.rows)
+        )
         self.evidence = Evidence(events, nouns, verbs, pairs, Calendar(store.totals("posts"), as_of), store.half_life())
 
     @cached_property
@@ -73,11 +75,10 @@ class ChainStudy:
 
     def rank(self, model: Model, labels: Mapping[str, str], floor: float | None = None) -> dict[str, Any]:
         """The list to publish, with events for search; or every entry down to `floor`. Each has the paper's maxima."""
-        maxima, _, common, *_ = together(
+        maxima, _, common, _ = together(
             lambda: paper.maxima(self.pairs).tolist(),
-            lambda: [self.evidence.seasonality(table) for table in ("events", "nouns", "verbs", "pairs")],
-            self._commonest_events if floor is None else list,
             lambda: self.classifier.prepare(self.pairs),
+            self._commonest_events if floor is None else list,
             lambda: self.evidence.faded,
         )
         published = KEPT if len(self.pairs) < MANY_CANDIDATES else LISTED - SLACK
@@ -106,7 +107,8 @@ class ChainStudy:
         )
         lost = np.isin(combine(first, then), self._crowded_out)
         for table, keys in ((counts.pairs, combine(first, then)), (counts.events, first), (counts.events, then)):
-            lost |= (table.errors[table.find(keys)] * matters.reshape(-1, len(SEASONS))).any(1)
+            if table.tally.floors.any():
+                lost |= (table.errors[table.find(keys)] * matters.reshape(-1, len(SEASONS))).any(1)
         return [id_ for id_, gone in zip(classes, lost.tolist(), strict=True) if gone]
 
 

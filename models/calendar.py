@@ -45,4 +45,4 @@ class Calendar:
         return (posts / np.maximum(posts.sum(1, keepdims=True), 1)).astype(np.float32)
 
     def posts_until(self, months: np.ndarray) -> np.ndarray:
-        return np.append(0, np.cumsum(self._counts))[np.searchsorted(self._months, months, "right")]
+        return np.cumsum(np.bincount(self._months, self._counts, 1)).take(months, mode="clip")

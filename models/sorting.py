@@ -35,6 +35,13 @@ def first_of_each(keys: np.ndarray) -> np.ndarray:
     return order[run_starts(keys[order])]
 
 
+def among(keys: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """`np.isin` for keys that are sought among some already in order."""
+    if not len(ordered):
+        return np.zeros(keys.shape, bool)
+    return ordered.take(np.searchsorted(ordered, keys), mode="clip") == keys
+
+
 def run_starts(*sorted_columns: np.ndarray) -> np.ndarray:
     """True where any column differs from the row before."""
     starts = np.zeros(len(sorted_columns[0]), bool)

@@ -57,6 +57,7 @@ class Classifier:
             belongs = model["season"].predict(seasons.features()).reshape(-1, len(SEASONS))
             return np.stack((belongs, seasons.allowed()), 1)
 
+        _ = pairs.seasons  # Quicker for all the pairs at once than pass by pass.
         judged = _in_passes(judge, pairs).reshape(-1, 2, len(SEASONS))
         return judged[:, 0], judged[:, 1] > 0
 
@@ -77,7 +78,7 @@ class Classifier:
 def _in_passes(score: Callable[[Any], np.ndarray], rows: Any) -> np.ndarray:
     """Passes fit in the processor's cache."""
     passes = (rows[start : start + ROWS_A_PASS] for start in range(0, len(rows), ROWS_A_PASS))
-    return np.concatenate(each(score, passes)) if len(rows) else np.zeros(0)
+    return np.concatenate(each(score, passes, len(rows))) if len(rows) else np.zeros(0)
 
 
 def probabilities(is_chain: np.ndarray, belongs: np.ndarray, allowed: np.ndarray | bool = True) -> np.ndarray:

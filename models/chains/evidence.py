@@ -13,7 +13,7 @@ from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
 from saijiki.models.sorting import grouped
 from saijiki.models.tally import Tally
-from saijiki.models.threads import together
+from saijiki.models.threads import each, together
 
 # A chain has faded when it has been absent for more than a round of seasons, and chance would rarely explain that.
 SILENT_MONTHS, SILENCE_BY_CHANCE = 14, 0.01
@@ -42,22 +42,19 @@ class Evidence:
         (self.events, self._spelt), (self.nouns, self.verbs, self.pairs) = together(
             lambda: (counts := Counts(events), commonest_spellings(counts)),
             lambda: [Counts(tally) for tally in (nouns, verbs, pairs)],
+            rows=len(events.rows),
         )
         self.calendar, self.half_life = calendar, half_life
         # One row for each event, with the positions of its noun and verb in their own tallies.
         self.words = events.rows.take(self._spelt)
         self.noun_of, self.verb_of = together(
-            lambda: self.nouns.find(self.words["noun"]), lambda: self.verbs.find(self.words["verb"])
+            lambda: self.nouns.find(self.words["noun"]),
+            lambda: self.verbs.find(self.words["verb"]),
+            rows=len(self.words),
         )
-        self._seasonality: dict[str, Seasonality] = {}
 
     def texts(self, events: np.ndarray) -> list[str]:
         return [text.decode() for text in self.events.tally.texts(self._spelt[events])]
-
-    def seasonality(self, table: str) -> Seasonality:
-        if table not in self._seasonality:
-            self._seasonality[table] = Seasonality.of(getattr(self, table), self.calendar, self.half_life)
-        return self._seasonality[table]
 
     def candidates(self) -> "Pairs":
         """Every pair that a cue has linked, and whose events the store still holds."""
@@ -75,6 +72,7 @@ class Evidence:
             lambda: self.pairs.find(combine(then_keys, first_keys)),
             lambda: self.events.find(first_keys),
             lambda: self.events.find(then_keys),
+            rows=len(pair),
         )
         pairs = Pairs(self, combine(first_keys, then_keys), first, then, pair, reverse)
         return pairs[np.flatnonzero(np.maximum(first, then) < len(self.events.keys))]
@@ -128,8 +126,27 @@ class Pairs:
         part = Pairs(self.evidence, *(column[rows] for column in columns))
         if "windows" in vars(self):
             vars(part)["windows"] = Windows(*(column[rows] for column in vars(self.windows).values()))
+        if "seasons" in vars(self):
+            vars(part)["seasons"] = {name: seasonality[rows] for name, seasonality in self.seasons.items()}
         return part
 
     @cached_property
     def windows(self) -> Windows:
         return self.evidence.postings.windows(self.first, self.then)
+
+    @cached_property
+    def seasons(self) -> dict[str, Seasonality]:
+        """Of the "pair", and of the "first event", "then event", "first noun" and so on."""
+        evidence, events = self.evidence, np.append(self.first, self.then)
+        asked = (
+            (evidence.verbs, evidence.verb_of[events]),
+            (evidence.nouns, evidence.noun_of[events]),
+            (evidence.events, events),
+            (evidence.pairs, self.pair),
+        )
+        *words, pair = each(lambda of: Seasonality.of(*of, evidence.calendar, evidence.half_life), asked, len(self))
+        return {"pair": pair} | {
+            f"{side} {name}": both[half]
+            for name, both in zip(("verb", "noun", "event"), words, strict=True)
+            for side, half in (("first", slice(len(self))), ("then", slice(len(self), None)))
+        }

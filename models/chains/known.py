@@ -13,7 +13,7 @@ from saijiki.models.chains.lexicon import Meanings, cosine, lexicon
 from saijiki.models.compiled import compiled
 from saijiki.models.japanese.extraction import Trait
 from saijiki.models.online import capped
-from saijiki.models.sorting import order_of
+from saijiki.models.sorting import among, order_of
 
 # An event as its key's low half, its rows of the word vectors, and its polarity.
 GIST = np.dtype([("key", "<u4"), ("noun", "<u2"), ("verb", "<u2"), ("negated", "?")], align=True)
@@ -60,7 +60,7 @@ class KnownChains:
         """Whether known chains use each of these GISTs, its noun and its verb. What they use is clear."""
         whole, nouns, verbs = self._used
         return {
-            "event of a known chain": np.isin(_noun_and_verb(events), whole, kind="sort"),
+            "event of a known chain": among(_noun_and_verb(events), whole),
             "noun of known chains": capped(nouns[events["noun"]]),
             "verb of known chains": capped(verbs[events["verb"]], 10),
         }

@@ -11,7 +11,7 @@ import numpy as np
 
 from saijiki.models.compiled import compiled
 from saijiki.models.hashing import combine
-from saijiki.models.sorting import grouped
+from saijiki.models.sorting import among, grouped
 
 # `seasons` is twice the weight in season_words.tsv. `vector` is a row of the vectors, 0 for none.
 WORD = np.dtype([("key", "<u4"), ("vector", "<u2"), ("vague", "?"), ("seasons", "u1", (4,))])
@@ -45,7 +45,7 @@ class Lexicon:
     vectors: np.ndarray  # [row, dimension], of length 127
     clusters: np.ndarray  # [row, each of CLUSTERS]
     leanings: np.ndarray  # [row, season]: likeness to that season's words, from 0 to 255
-    idioms: np.ndarray
+    idioms: np.ndarray  # in order
 
     def meanings(self, events: np.ndarray) -> Meanings:
         """`events` are rows of the events table."""
@@ -54,7 +54,7 @@ class Lexicon:
         # A compound's own entry outranks its parts': 夏 is in 夏休み明け.
         parts = np.maximum(lead["seasons"], head["seasons"])
         seasons = np.where(noun["seasons"].any(1, keepdims=True), noun["seasons"], parts)
-        idiom = np.isin(combine(events["noun"], events["verb"]), self.idioms)
+        idiom = among(combine(events["noun"], events["verb"]), self.idioms)
         quarter = np.float32(0.25)
         return Meanings(
             vector,
@@ -70,7 +70,7 @@ class Lexicon:
 
     def has_season_word(self, events: np.ndarray) -> np.ndarray:
         keys = np.array([short(events[column]) for column in ("noun", "lead", "head", "lemma")])
-        return (self._season_words.take(np.searchsorted(self._season_words, keys), mode="clip") == keys).any(0)
+        return among(keys, self._season_words).any(0)
 
     @cached_property
     def _season_words(self) -> np.ndarray:

@@ -95,7 +95,7 @@ def _entries(
     pairs: Pairs, best: np.ndarray, probability: np.ndarray, belongs: np.ndarray, labelled: np.ndarray
 ) -> list[Entry]:
     evidence, counts = pairs.evidence, pairs.evidence.pairs
-    own_season = counts.seasons[pairs.pair].argmax(1)
+    own_season = counts.seasons[pairs.pair].argmax(1) if counts.tally.floors.any() else 0
     columns = {
         "probability": probability,
         "posts": counts.posts[pairs.pair],

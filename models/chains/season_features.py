@@ -3,7 +3,7 @@
 import numpy as np
 
 from saijiki.models.chains.event_features import EventFeatures
-from saijiki.models.chains.evidence import Evidence, Pairs
+from saijiki.models.chains.evidence import Pairs
 from saijiki.models.chains.known import SAME, known_chains
 from saijiki.models.chains.lexicon import Meanings, lexicon
 from saijiki.models.online import Features, capped
@@ -24,10 +24,9 @@ def _lift(shares: np.ndarray | np.floating) -> np.ndarray:
 class EventSeasons:
     """[event, season] arrays that back off from an event's own counts to its noun's, and from there to the prior."""
 
-    def __init__(self, evidence: Evidence, meanings: Meanings, events: np.ndarray) -> None:
-        self.event = evidence.seasonality("events")[events]
-        self.noun = evidence.seasonality("nouns")[evidence.noun_of[events]]
-        self.verb = evidence.seasonality("verbs")[evidence.verb_of[events]]
+    def __init__(self, pairs: Pairs, side: str, meanings: Meanings) -> None:
+        self.event, self.noun, self.verb = (pairs.seasons[f"{side} {name}"] for name in ("event", "noun", "verb"))
+        events = getattr(pairs, side)
         words = np.maximum(meanings.noun_seasons[events], meanings.verb_seasons[events])
         self.prior = (1 + PRIOR_TILT * words**2) / (1 + PRIOR_TILT * words**2).sum(1, keepdims=True)
         self.shares = self.event.shares(self.noun.shares(self.prior, PRIOR_WITNESSES), PRIOR_WITNESSES)
@@ -62,9 +61,9 @@ class SeasonFeatures:
 
     def __init__(self, pairs: Pairs, events: EventFeatures) -> None:
         self.pairs, sides = pairs, (pairs.first, pairs.then)
-        self.first, self.then = (EventSeasons(pairs.evidence, events.meanings, side) for side in sides)
+        self.first, self.then = (EventSeasons(pairs, side, events.meanings) for side in ("first", "then"))
         self.likeness = known_chains().likeness(*(events.gists[side] for side in sides))
-        self.pair = pairs.evidence.seasonality("pairs")[pairs.pair]
+        self.pair = pairs.seasons["pair"]
 
     def features(self) -> Features:
         first, then, pair = self.first.numbers(), self.then.numbers(), self.pair

@@ -8,7 +8,7 @@ import numpy as np
 from saijiki.models.calendar import Calendar, quarter_of
 from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
-from saijiki.models.sorting import run_starts
+from saijiki.models.sorting import grouped, run_starts
 
 # A source that repeats itself in one season of one year counts as its number of posts to this power.
 REPEAT_POWER = 0.25
@@ -37,26 +37,28 @@ class Seasonality:
     again: np.ndarray
 
     @classmethod
-    def of(cls, counts: Counts, calendar: Calendar, half_life: float) -> "Seasonality":
-        index, quarter, witnesses = _witnesses(counts)
-        weighted = witnesses * _recency(index, quarter, witnesses, counts.size, half_life)
-        cells, shape = index * 4 + quarter % 4, (counts.size, 4)
-        observed = np.bincount(cells, weighted, counts.size * 4).reshape(shape)
-        busiest = np.zeros(counts.size * 4)
+    def of(cls, counts: Counts, keys: np.ndarray, calendar: Calendar, half_life: float) -> "Seasonality":
+        """Of the keys at these positions in the counts, which may repeat."""
+        wanted, places = grouped(keys)
+        size, (index, quarter, witnesses) = len(wanted), _witnesses(counts, wanted)
+        weighted = witnesses * _recency(index, quarter, witnesses, size, half_life)
+        cells, shape = index * 4 + quarter % 4, (size, 4)
+        observed = np.bincount(cells, weighted, size * 4).reshape(shape)
+        busiest = np.zeros(size * 4)
         np.maximum.at(busiest, cells, weighted)
         again = observed - busiest.reshape(shape)
         shares = calendar.year_shares.take(quarter // 4, 0, mode="clip")
-        expected = np.stack([np.bincount(index, weighted * share, counts.size) for share in shares.T], 1)
+        expected = np.stack([np.bincount(index, weighted * share, size) for share in shares.T], 1)
         if counts.tally.floors.any():
             # Eviction must never look like seasonality, so take the flattest reading that the errors allow.
             peak = (observed / np.maximum(expected, 1e-6)).max(1, keepdims=True)
-            observed += np.clip(peak * expected - observed, 0, counts.errors)
+            observed += np.clip(peak * expected - observed, 0, counts.errors[wanted])
             expected *= observed.sum(1, keepdims=True) / np.maximum(expected.sum(1, keepdims=True), 1e-6)
-        years = np.bincount(cells, minlength=counts.size * 4).reshape(shape)
-        return cls(*(values.astype(np.float32) for values in (observed, expected, years, again)))
+        years = np.bincount(cells, minlength=size * 4).reshape(shape)
+        return cls(*(values.astype(np.float32) for values in (observed, expected, years, again)))[places]
 
-    def __getitem__(self, keys: np.ndarray) -> "Seasonality":
-        return Seasonality(*(values.take(keys, 0) for values in vars(self).values()))
+    def __getitem__(self, keys: np.ndarray | slice) -> "Seasonality":
+        return Seasonality(*(values[keys] for values in vars(self).values()))
 
     def shares(self, prior: np.ndarray | float = 0.25, strength: float = 4.0) -> np.ndarray:
         """Each season's share of the rate, shrunk towards `prior` as if that were `strength` witnesses."""
@@ -82,20 +84,24 @@ class Seasonality:
         return np.clip(np.transpose(odds) - even, -3 * self.again.sum(1, keepdims=True), 3 * self.again)
 
 
-def _witnesses(counts: Counts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The key, the quarter and the weight of its witnesses, for each quarter in which a key was seen, in order."""
-    rows = len(counts.tally.rows)
-    cells = counts.index << 14 | quarter_of(counts.month)
-    sources = (combine(counts.tally.rows["source"], 0) >> np.uint64(43)).astype(np.int64)
+def _witnesses(counts: Counts, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The place in `wanted`, the quarter and the weight of witnesses, for each quarter in which a key was seen."""
+    place = np.full(counts.size, -1, np.int32)
+    place[wanted] = np.arange(len(wanted))
+    index = place[counts.index]
+    theirs = np.flatnonzero(index >= 0)
+    rows, weight = np.searchsorted(theirs, len(counts.tally.rows)), counts.weight[theirs]
+    cells = index[theirs].astype(np.int64) << 14 | quarter_of(counts.month[theirs])
+    sources = (combine(counts.tally.rows["source"][theirs[:rows]], 0) >> np.uint64(43)).astype(np.int64)
     packed = np.sort(cells[:rows] << 21 | sources)
     starts = np.flatnonzero(run_starts(packed >> 21))
     distinct = np.add.reduceat(run_starts(packed), starts, dtype=np.int64)
-    posts = np.add.reduceat(np.sort(cells[:rows] << 21 | counts.weight[:rows]) & (1 << 21) - 1, starts)
+    posts = np.add.reduceat(np.sort(cells[:rows] << 21 | weight[:rows]) & (1 << 21) - 1, starts)
     witnesses: np.ndarray = distinct * (posts / distinct) ** REPEAT_POWER
     found = packed[starts] >> 21
     if len(cells) > rows:  # Folded counts have lost their sources, so each of their posts is a witness.
         found, inverse = np.unique(np.append(found, cells[rows:]), return_inverse=True)
-        witnesses = np.bincount(inverse, np.append(witnesses, counts.weight[rows:]))
+        witnesses = np.bincount(inverse, np.append(witnesses, weight[rows:]))
     return found >> 14, found & (1 << 14) - 1, witnesses
 
 

@@ -16,6 +16,7 @@ from saijiki.agents.count import count
 from saijiki.agents.digest import digest
 from saijiki.agents.tables import TABLES
 from saijiki.models.chains.nearby import REACH
+from saijiki.models.chains.seasonality import Seasonality
 from saijiki.models.chains.tables import EVENTS, PAIRS
 from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
@@ -249,7 +250,8 @@ def test_eviction_is_never_read_as_seasonality(store_url, prefix):
         evidence = ChainStudy(almanac.store).evidence
         partial = (evidence.events.seasons[:-1] == 0).any(1)
         assert partial.any()
-        assert evidence.seasonality("events").shares()[:-1][partial].max() < 0.45
+        seasonality = Seasonality.of(evidence.events, np.flatnonzero(partial), evidence.calendar, evidence.half_life)
+        assert seasonality.shares().max() < 0.45
 
 
 @pytest.mark.parametrize(

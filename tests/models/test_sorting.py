@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from saijiki.models.sorting import first_of_each, grouped, order_of
+from saijiki.models.sorting import among, first_of_each, grouped, order_of
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -13,4 +13,5 @@ def test_they_agree_with_numpy_even_on_keys_that_differ_only_in_their_lowest_bit
     distinct, first, places = np.unique(keys, return_index=True, return_inverse=True)
     assert order_of(keys).tolist() == np.argsort(keys, kind="stable").tolist()
     assert [part.tolist() for part in grouped(keys)] == [distinct.tolist(), places.tolist()]
+    assert among(keys, distinct[1::2]).tolist() == np.isin(keys, distinct[1::2]).tolist()
     assert first_of_each(keys).tolist() == first.tolist()
