@@ -70,7 +70,7 @@ class Lexicon:
 
     def has_season_word(self, events: np.ndarray) -> np.ndarray:
         keys = np.array([short(events[column]) for column in ("noun", "lead", "head", "lemma")])
-        return among(keys, self._season_words).any(0)
+        return np.logical_or.reduce(among(keys, self._season_words))
 
     @cached_property
     def _season_words(self) -> np.ndarray:

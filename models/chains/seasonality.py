@@ -52,8 +52,8 @@ class Seasonality:
         if counts.tally.floors.any():
             # Eviction must never look like seasonality, so take the flattest reading that the errors allow.
             peak = (observed / np.maximum(expected, 1e-6)).max(1, keepdims=True)
-            observed += np.clip(peak * expected - observed, 0, counts.errors[wanted])
-            expected *= observed.sum(1, keepdims=True) / np.maximum(expected.sum(1, keepdims=True), 1e-6)
+            observed = observed + np.clip(peak * expected - observed, 0, counts.errors[wanted])
+            expected = expected * observed.sum(1, keepdims=True) / np.maximum(expected.sum(1, keepdims=True), 1e-6)
         years = np.bincount(cells, minlength=size * 4).reshape(shape)
         return cls(*(values.astype(np.float32) for values in (observed, expected, years, again)))[places]
 
