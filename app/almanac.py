@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import fields
 from operator import itemgetter
 from pathlib import Path
 from types import TracebackType
@@ -12,6 +11,7 @@ from saijiki.agents import labels
 from saijiki.agents.learn import Learner
 from saijiki.causes import CauseLists
 from saijiki.chain_lists import ChainLists
+from saijiki.export import field_names
 from saijiki.models.causes.listing import Judge
 from saijiki.models.errors import SaijikiError
 from saijiki.models.feedback import accuracy_curve, accuracy_shifts
@@ -281,5 +281,5 @@ def _one(result: type[T], entry: dict[str, Any]) -> T:
 
 
 def _all(result: type[T], entries: Iterable[dict[str, Any]]) -> list[T]:
-    values = itemgetter(*(field.name.rstrip("_") for field in fields(result)))  # type: ignore[arg-type]
+    values = itemgetter(*field_names(result))
     return [result(*values(entry)) for entry in entries]

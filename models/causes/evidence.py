@@ -11,16 +11,12 @@ from saijiki.models.causes.cues import DIMENSIONS, ROLES, Role
 from saijiki.models.causes.paper import score
 from saijiki.models.causes.tables import EVERY, LINKED
 from saijiki.models.chains.ranking import split_ids
-from saijiki.models.compiled import compiled
 from saijiki.models.counts import Counts
 from saijiki.models.hashing import combine
 from saijiki.models.sorting import grouped
 from saijiki.models.tally import Tally
 
-BITS = 32
-# The number of a bit by its value modulo 37, which differs for each.
-_BIT_OF = np.zeros(37, np.intp)
-_BIT_OF[(1 << np.arange(BITS)) % 37] = np.arange(BITS)
+BITS = 1 << np.arange(32)
 FORWARD_CUES = sum(1 << cue for cue in range(DIMENSIONS) if ROLES[cue] < Role.PURPOSE)
 
 
@@ -35,28 +31,12 @@ def split_by_key(tally: Tally, keys: np.ndarray) -> Iterator[Tally]:
     return map(tally.select, positions(tally.rows["key"]), positions(tally.folded["key"]))
 
 
-def _posts_by_bit(counts: Counts, variants: np.ndarray) -> np.ndarray:
-    """[key, bit]: the posts of each key whose variant has the bit."""
-    table = np.zeros((counts.size, BITS), np.float32)
-    _add_bits(counts.index, variants, counts.weight, table)
-    return table
-
-
-@compiled
-def _add_bits(index: np.ndarray, variants: np.ndarray, weights: np.ndarray, table: np.ndarray) -> None:
-    for row in range(len(index)):
-        rest = np.int64(variants[row])
-        while rest:
-            table[index[row], _BIT_OF[(rest & -rest) % len(_BIT_OF)]] += weights[row]
-            rest &= rest - 1
-
-
 class PairCounts(Counts):
     """A table of pairs. `first` and `then` are positions among the terms, and `mentions` is [term, cue]."""
 
     def __init__(self, tally: Tally, terms: Counts, mentions: np.ndarray) -> None:
         super().__init__(tally)
-        self.mentions, self.bits = mentions, _posts_by_bit(self, tally.counted("variant"))
+        self.mentions, self.bits = mentions, self.flagged(tally.counted("variant"), BITS)
         self.mentioned = mentions[:, :DIMENSIONS].sum(1)
         any_row = np.zeros(len(self.keys), np.intp)
         any_row[self.row_index] = np.arange(len(tally.rows))
@@ -89,7 +69,7 @@ class PairCounts(Counts):
 class Evidence:
     def __init__(self, cooccurrences: Tally, links: Tally, terms: Tally) -> None:
         self.terms, variant = Counts(terms), terms.counted("variant")
-        verbal, linked = (_posts_by_bit(self.terms, variant * (variant & LINKED == kind)) for kind in (0, LINKED))
+        verbal, linked = (self.terms.flagged(variant * (variant & LINKED == kind), BITS) for kind in (0, LINKED))
         self.cooccurrences = PairCounts(cooccurrences, self.terms, verbal)
         self.links = PairCounts(links, self.terms, linked)
         self.documents = verbal[self.terms.find(np.array([EVERY], np.uint64))[0]].astype(np.float64)
